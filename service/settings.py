@@ -1,0 +1,15 @@
+"""What a host chooses when starting the service."""
+
+import msgspec
+
+
+class Settings(msgspec.Struct, frozen=True):
+    host: str = "127.0.0.1"
+    port: int = 8000
+    data_dir: str | None = None
+    # None asks for the private PostgreSQL of the data directory.
+    database_url: str | None = None
+    workers: int = 1
+    # When set, opening a session takes this bearer token, unless open_creation is on.
+    host_key: str | None = None
+    open_creation: bool = False
