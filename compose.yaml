@@ -1,0 +1,48 @@
+name: arbitre
+
+services:
+  arbitre:
+    build: .
+    restart: unless-stopped
+    ports:
+      - "${ARBITRE_PORT:-8000}:8000"
+    environment:
+      ARBITRE_DATABASE_URL: postgresql://arbitre@postgres/arbitre
+      # Kept out of the URL, so that any character will do.
+      PGPASSWORD: &password ${POSTGRES_PASSWORD:?put POSTGRES_PASSWORD=... in a file named .env}
+      # These pass through when they are set.
+      ARBITRE_HOST_KEY:
+      ARBITRE_OPEN_CREATION:
+      ARBITRE_WORKERS:
+    volumes:
+      - arbitre:/var/lib/arbitre
+    read_only: true
+    tmpfs:
+      - /tmp
+    cap_drop:
+      - ALL
+    stop_grace_period: 20s
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  postgres:
+    image: postgres:17-bookworm
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: arbitre
+      POSTGRES_DB: arbitre
+      POSTGRES_PASSWORD: *password
+      POSTGRES_INITDB_ARGS: --data-checksums
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the server that sets up a new volume listens on a socket only.
+      test: ["CMD", "pg_isready", "--host=127.0.0.1", "--username=arbitre"]
+      interval: 2s
+      timeout: 5s
+      retries: 30
+
+volumes:
+  arbitre:
+  postgres:

@@ -1,0 +1,66 @@
+"""Run the application under uvicorn, in this process or in several."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+from functools import partial
+from multiprocessing.process import BaseProcess
+
+import uvicorn
+from litestar import Litestar
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors import Multiprocess
+
+from arbitre.service.api.app import create_app
+from arbitre.service.protocol import UpgradeDecliningProtocol
+from arbitre.service.settings import Settings
+
+DRAIN_SECONDS = 8
+
+
+def run_workers(settings: Settings, listener: socket.socket) -> bool:
+    """Serve until a signal says to stop. False if the application failed to start."""
+    config = uvicorn.Config(
+        partial(_application, settings),
+        factory=True,
+        workers=settings.workers,
+        http=UpgradeDecliningProtocol,
+        ws="none",
+        lifespan="on",
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        # Longer than the minute for which proxies reuse a connection, so that they are the ones to close it.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+        # A worker on a busy machine is slow, not hung.
+        timeout_worker_healthcheck=60,
+    )
+    if settings.workers == 1:
+        try:
+            uvicorn.Server(config).run([listener])
+        except SystemExit as stop:
+            if stop.code != STARTUP_FAILURE:
+                raise
+            return False
+        return True
+    on_hangup = signal.getsignal(signal.SIGHUP)
+    supervisor = Multiprocess(config, [listener])
+    # uvicorn would take a closed terminal for an order to restart the workers.
+    signal.signal(signal.SIGHUP, on_hangup)
+    supervisor.run()
+    return all(worker.exitcode != STARTUP_FAILURE for worker in supervisor.processes)
+
+
+def _application(settings: Settings) -> Litestar:
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
+    return create_app(settings)
+
+
+def _stop_after(parent: BaseProcess) -> None:
+    """A worker that outlived a killed parent would keep the port from the next start."""
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,71 @@
+"""The HTTP layer alone, under an application that echoes what it is sent."""
+
+import http.client
+import socket
+import threading
+import time
+
+import pytest
+import uvicorn
+
+from arbitre.service.protocol import UpgradeDecliningProtocol
+
+OFFER = b"Host: x\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"
+SIZED = b"POST /a?b HTTP/1.1\r\n" + OFFER + b"Content-Length: 5\r\n\r\nhello"
+CHUNKED = b"POST /a?b HTTP/1.1\r\n" + OFFER + b"Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n0\r\n\r\n"
+LAST = b"GET /last HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n"
+
+
+async def echo(scope, receive, send):
+    body, more = b"", True
+    while more:
+        message = await receive()
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+    reply = b"<%s?%s %s>" % (scope["raw_path"], scope["query_string"], body)
+    headers = [(b"content-length", b"%d" % len(reply))]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    await send({"type": "http.response.body", "body": reply})
+
+
+@pytest.fixture(scope="module")
+def address():
+    config = uvicorn.Config(echo, http=UpgradeDecliningProtocol, ws="none", lifespan="off", log_config=None)
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield listener.getsockname()
+        server.should_exit = True
+        thread.join()
+
+
+def exchange(address, *pieces):
+    with socket.create_connection(address, timeout=20) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for piece in pieces:
+            connection.sendall(piece)
+            time.sleep(0.001)
+        return connection.makefile("rb").read()
+
+
+@pytest.mark.parametrize("sent", [SIZED, CHUNKED], ids=["sized", "chunked"])
+@pytest.mark.parametrize("piece_size", [1, 7, 10_000])
+def test_requests_that_offer_h2c_keep_their_bodies_however_they_are_cut(address, sent, piece_size):
+    data = sent + sent + LAST
+    replies = exchange(address, *(data[at : at + piece_size] for at in range(0, len(data), piece_size)))
+    assert replies.count(b"HTTP/1.1 200") == 3
+    assert replies.count(b"</a?b hello>") == 2
+    assert replies.endswith(b"</last? >")
+
+
+def test_a_websocket_offer_gets_a_plain_reply(address):
+    connection = http.client.HTTPConnection(*address, timeout=20)
+    connection.request("GET", "/a", headers={"Connection": "Upgrade", "Upgrade": "websocket"})
+    assert connection.getresponse().read() == b"</a? >"
+    connection.close()
+
+
+@pytest.mark.parametrize("sent", [b"bonjour\r\n\r\n", CHUNKED.replace(b"5\r\n", b"five\r\n")])
+def test_what_is_not_http_gets_400(address, sent):
+    assert exchange(address, sent).startswith(b"HTTP/1.1 400")
