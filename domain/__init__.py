@@ -1,0 +1,1 @@
+"""The rules: no I/O, clock or randomness. Dice are handed in."""

@@ -1,0 +1,108 @@
+"""From entries to state. Stored events are applied as they are, so a corrected rule does not change the past."""
+
+from msgspec.structs import replace
+
+from arbitre.domain.history import History
+from arbitre.domain.records import Changes, Character, Key, Secret, Stack, State, Version, stacked
+from arbitre.domain.ruleset import Event, Notice
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.ruling import Ruling
+from arbitre.domain.setup import SETUP, Setup, setup_of
+
+_NO_NOTICE = Notice()
+
+
+def evolve(state: State, ruling: Ruling, history: History | None = None) -> State:
+    """The state after one more entry. An entry that voids others needs the history, which is kept in step."""
+    if ruling.voids:
+        if history is None:
+            raise RuntimeError("a void cannot be folded without the history")
+        state = history.undo(state, ruling.voids)
+    if ruling.opens:
+        state = state.with_opened(set(ruling.opens))
+    draft = _Draft(state)
+    for revealed in ruling.reveals:
+        draft.write((Character, revealed.id), Version(Character(revealed.id, revealed.name, revealed.seat)))
+    if ruling.audience.notice != _NO_NOTICE:
+        _apply_notice(draft, ruling.audience.notice)
+    if ruling.event and ruling.audience.visibility == "public":
+        _apply_public(draft, ruling.event)
+    elif ruling.event:
+        amends = (ruling.amends, *history.amended_by(ruling.amends)) if ruling.amends and history else ()
+        _apply_sealed(draft, ruling.event, Secret(ruling.seq, ruling.audience.readers, amends))
+    if history is not None:
+        history.add(ruling, draft.before, state.public(Setup, SETUP))
+    return State(ruling.seq, draft.state().stacks)
+
+
+class _Draft:
+    """The stacks that one entry changes, and what they were."""
+
+    def __init__(self, state: State) -> None:
+        self.before: dict[Key, Stack] = {}
+        self._state = state
+        self._pending: dict[Key, Stack] = {}
+
+    def stack(self, key: Key) -> Stack:
+        return self._pending[key] if key in self._pending else self._state.stack(*key)
+
+    def set(self, key: Key, stack: Stack) -> None:
+        if stack != self.stack(key):
+            self.before.setdefault(key, self.stack(key))
+            self._pending[key] = stack
+
+    def write(self, key: Key, version: Version) -> None:
+        self.set(key, stacked(self.stack(key), version))
+
+    def state(self) -> State:
+        self._state, self._pending = self._state.with_stacks(self._pending), {}
+        return self._state
+
+
+def _apply_notice(draft: _Draft, notice: Notice) -> None:
+    changes = Changes(draft.state(), public_only=True)
+    if evolve_notice := RULESETS[setup_of(draft.state()).ruleset].evolve_notice:
+        evolve_notice(notice, changes)
+    for key, value in changes.written.items():
+        draft.write(key, Version(value))
+
+
+def _apply_sealed(draft: _Draft, event: Event, secret: Secret) -> None:
+    changes = Changes(draft.state())
+    event.evolve(changes)
+    for key, value in changes.written.items():
+        draft.write(key, Version(value, changes.secrets_read.get(key, frozenset()) | {secret}))
+
+
+def _apply_public(draft: _Draft, event: Event) -> None:
+    """Where the event reads a secret record, it is folded twice: as everyone knows things, and as they are."""
+    known = true = Changes(draft.state())
+    event.evolve(true)
+    if true.secrets_read:
+        known = Changes(draft.state(), public_only=True)
+        event.evolve(known)
+    for kind, id in known.written:
+        if kind is Character and draft.stack((kind, id)) and not draft.state().public(Character, id):
+            _move_hidden_character(draft, id)
+    for key, value in known.written.items():
+        draft.write(key, Version(value))
+    if true is not known:
+        for key, value in true.written.items():
+            if key not in known.written or known.written[key] != value:
+                secrets = true.secrets_read.get(key) or frozenset().union(*true.secrets_read.values())
+                draft.write(key, Version(value, secrets))
+
+
+def _move_hidden_character(draft: _Draft, id: str) -> None:
+    """A player took the id of a hidden character. Refusing would give it away, so the hidden one moves."""
+    state = draft.state()
+    number = 2
+    while state.stack(Character, moved := f"{id[:48]}-hidden-{number}"):
+        number += 1
+    for kind in state.stacks:
+        if kind.SUBJECT == Character.SUBJECT and (stack := state.stack(kind, id)):
+            draft.set((kind, id), ())
+            draft.set(
+                (kind, moved),
+                tuple(replace(old, value=old.value and replace(old.value, id=moved)) for old in stack),
+            )

@@ -1,0 +1,12 @@
+"""What one command may ask for. Past a limit it is refused at once."""
+
+POOL_DICE = 200
+DIE_SIDES = 1_000
+COMMAND_DICE = 5_000
+RETHROWS = 100
+NAME_LENGTH = 200
+NOTE_LENGTH = 10_000
+SEATS = 100
+ENTRIES = 250_000
+# How far back a void or an amendment reaches. It bounds what a correction and the verifier hold in memory.
+CORRECTION_REACH = 10_000

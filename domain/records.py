@@ -1,0 +1,193 @@
+"""The state of a session: small immutable records, each with the versions that different seats may know.
+
+A record written by a public entry has one version. A sealed entry stacks another on top, tagged with the
+secrets that it derives from, and a seat sees the newest version whose secrets it may all read. So one state
+serves every seat, and hiding is the default: nothing has to be removed on the way out.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import ClassVar, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arbitre.domain.fields import Role
+
+
+class Record(Struct, frozen=True):
+    """One fact of the game. Subclasses hold only immutable values, and are changed with `replace`."""
+
+    SUBJECT: ClassVar[str]
+    """What it is about (`character`, `fight`…). Entries on the same subject and id rest on each other."""
+
+    id: str
+
+
+R = TypeVar("R", bound=Record)
+
+
+class Seat(Record, frozen=True):
+    SUBJECT = "seat"
+
+    name: str
+    role: Role
+    opener: bool = False
+    revoked: bool = False
+
+
+class Character(Record, frozen=True):
+    """Who a character is, in any rule set. Its sheet is in other records with the same subject and id."""
+
+    SUBJECT = "character"
+
+    name: str
+    seat: str
+    retired: bool = False
+
+
+class Secret(Struct, frozen=True):
+    """A sealed entry, who may read it besides the MJs, and the entries that it amends."""
+
+    seq: int
+    readers: tuple[str, ...] = ()
+    amends: tuple[int, ...] = ()
+
+
+class Version(Struct, frozen=True):
+    value: Record | None
+    secrets: frozenset[Secret] = frozenset()
+
+
+Stack = tuple[Version, ...]
+Key = tuple[type[Record], str]
+
+
+def subject(key: Key) -> str:
+    return f"{key[0].SUBJECT}:{key[1]}"
+
+
+def stacked(stack: Stack, version: Version) -> Stack:
+    """Put a version on top, and forget those that nobody would be shown any more."""
+    kept = tuple(older for older in stack if not older.secrets >= version.secrets)
+    return kept if version.value is None and not kept else (*kept, version)
+
+
+def unsealed(stack: Stack, opened: Collection[int]) -> Stack:
+    result: Stack = ()
+    for version in stack:
+        secrets = frozenset(secret for secret in version.secrets if secret.seq not in opened)
+        result = stacked(result, replace(version, secrets=secrets))
+    return result
+
+
+class State(Struct, frozen=True):
+    """The fold of a log up to entry `seq`. Never changed in place: successive states share what they can."""
+
+    seq: int = 0
+    stacks: dict[type[Record], dict[str, Stack]] = {}
+
+    def stack(self, kind: type[Record], id: str) -> Stack:
+        shelf = self.stacks.get(kind)
+        return shelf.get(id, ()) if shelf else ()
+
+    def with_stacks(self, changes: dict[Key, Stack]) -> "State":
+        if not changes:
+            return self
+        stacks = self.stacks | {kind: dict(self.stacks.get(kind, {})) for kind in {key[0] for key in changes}}
+        for (kind, id), stack in changes.items():
+            if stack:
+                stacks[kind][id] = stack
+            else:
+                stacks[kind].pop(id, None)
+        return State(self.seq, stacks)
+
+    def with_opened(self, opened: Collection[int]) -> "State":
+        return self.with_stacks(
+            {
+                (kind, id): unsealed(stack, opened)
+                for kind, shelf in self.stacks.items()
+                for id, stack in shelf.items()
+                if stack[-1].secrets
+            }
+        )
+
+    def sealed_entries(self) -> set[int]:
+        """The sealed entries that some record derives from."""
+        stacks = (stack for shelf in self.stacks.values() for stack in shelf.values())
+        return {secret.seq for stack in stacks for version in stack for secret in version.secrets}
+
+    def public(self, kind: type[R], id: str) -> R | None:
+        """A record as everyone knows it."""
+        stack = self.stack(kind, id)
+        return cast(R | None, stack[0].value) if stack and not stack[0].secrets else None
+
+
+def may_read(seat: Seat | None, readers: Iterable[str]) -> bool:
+    """Whether a seat may read a sealed entry that has these readers."""
+    return seat is not None and (seat.role == "mj" or seat.id in readers)
+
+
+class Sight:
+    """The records as one seat may see them. With no seat, as everyone may."""
+
+    def __init__(self, state: State, seat: Seat | None) -> None:
+        self.state = state
+        self.seat = seat
+
+    def get(self, kind: type[R], id: str) -> R | None:
+        for version in reversed(self.state.stack(kind, id)):
+            if all(may_read(self.seat, secret.readers) for secret in version.secrets):
+                return cast(R | None, version.value)
+        return None
+
+    def all(self, kind: type[R]) -> list[R]:
+        """By id: the order in which they were stored could tell of a secret."""
+        return _every(self.get, kind, self.state.stacks.get(kind, ()))
+
+    def hidden(self, kind: type[Record], id: str) -> bool:
+        """Whether this seat knows something of a record that not everyone does."""
+        return self.get(kind, id) != self.state.public(kind, id)
+
+
+class Changes:
+    """What an event does to the records. `evolve` reads and writes through it.
+
+    It may be run without the secrets, as a player's verifier does, so a hidden record may be missing.
+    """
+
+    def __init__(self, state: State, *, public_only: bool = False) -> None:
+        self.seq = state.seq + 1
+        """The number of the entry being folded."""
+        self.written: dict[Key, Record | None] = {}
+        self.secrets_read: dict[Key, frozenset[Secret]] = {}
+        self._state = state
+        self._public_only = public_only
+
+    def get(self, kind: type[R], id: str) -> R | None:
+        if (kind, id) in self.written:
+            return cast(R | None, self.written[kind, id])
+        stack = self._state.stack(kind, id)
+        if not stack or self._public_only:
+            return self._state.public(kind, id)
+        if stack[-1].secrets:
+            self.secrets_read[kind, id] = stack[-1].secrets
+        return cast(R | None, stack[-1].value)
+
+    def all(self, kind: type[R]) -> list[R]:
+        new = (id for written, id in self.written if written is kind)
+        return _every(self.get, kind, {*self._state.stacks.get(kind, ()), *new})
+
+    def put(self, record: Record) -> None:
+        self.written[type(record), record.id] = record
+
+    def update(self, kind: type[Record], id: str, /, **values: object) -> None:
+        """Change some fields of a record, if it is there."""
+        if record := self.get(kind, id):
+            self.put(replace(record, **values))
+
+    def drop(self, kind: type[Record], id: str) -> None:
+        self.written[kind, id] = None
+
+
+def _every(get: Callable[[type[R], str], R | None], kind: type[R], ids: Iterable[str]) -> list[R]:
+    return [record for id in sorted(ids) if (record := get(kind, id))]

@@ -1,0 +1,40 @@
+"""The commands that every session has, whatever it plays."""
+
+from arbitre.domain.records import Character, Record, Seat
+from arbitre.domain.ruleset import Command, Event
+from arbitre.domain.session import corrections, free_rolls, notes, opening, options, seats, upkeep
+from arbitre.domain.setup import Setup, SigningKey
+
+COMMANDS: tuple[type[Command], ...] = (
+    opening.OpenSession,
+    opening.ChangeKey,
+    options.ChangeOptions,
+    seats.AddSeat,
+    seats.RevokeSeat,
+    seats.ReplaceToken,
+    free_rolls.RollDice,
+    notes.AddNote,
+    corrections.VoidEntry,
+    corrections.OpenEntry,
+    upkeep.HandOverCharacter,
+    upkeep.RetireCharacter,
+)
+EVENTS: tuple[type[Event], ...] = (
+    opening.SessionOpened,
+    opening.KeyChanged,
+    options.OptionsChanged,
+    seats.SeatAdded,
+    seats.SeatRevoked,
+    seats.TokenReplaced,
+    free_rolls.DiceRoll,
+    notes.Note,
+    corrections.EntryVoided,
+    corrections.EntryOpened,
+    upkeep.CharacterHandedOver,
+    upkeep.CharacterRetired,
+)
+RECORDS: tuple[type[Record], ...] = (Setup, SigningKey, Seat, Character)
+
+FOR_SPECTATORS = (seats.ReplaceToken,)
+# A full log must still be able to shut someone out, or to change its key.
+OUTLAST_THE_LIMIT = (seats.RevokeSeat, opening.ChangeKey)

@@ -1,0 +1,154 @@
+"""Voiding an entry and opening a sealed one. Nothing is ever rewritten."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from arbitre.domain import limits
+from arbitre.domain.fields import Prose, Seq
+from arbitre.domain.history import History, Past
+from arbitre.domain.refusal import Forbidden, Refusal
+from arbitre.domain.ruleset import Command, Event, Notice
+from arbitre.domain.table import Table
+from arbitre.domain.words import Lang
+
+
+class EntryVoided(Event, frozen=True):
+    """The state is now as if these entries had not been. Their dice stay in sight."""
+
+    TYPE = "entry_voided"
+    PERMANENT = True
+
+    seq: int
+    also: list[int]
+    reason: str
+
+    def narrate(self, lang: Lang) -> str:
+        seqs = lang.join([str(seq) for seq in (self.seq, *self.also)])
+        if self.also:
+            return lang(f"Entries {seqs} are voided: {self.reason}", f"Entrées {seqs} annulées : {self.reason}")
+        return lang(f"Entry {seqs} is voided: {self.reason}", f"Entrée {seqs} annulée : {self.reason}")
+
+
+class VoidEntry(Command, frozen=True):
+    """Takes an entry back."""
+
+    TYPE = "void_entry"
+
+    seq: Seq
+    """The entry to void."""
+    reason: Prose
+    """Why. Everyone reads it."""
+    also: Annotated[list[Seq], Meta(max_length=limits.CORRECTION_REACH)] | None = None
+    """Later entries that rest on it, and so go with it. A refusal lists them."""
+
+    def decide(self, table: Table[Any]) -> EntryVoided:
+        history = _history(table)
+        also = sorted(set(self.also or ()) - {self.seq})
+        if table.setup.refereed:
+            table.require_mj("void an entry", "annuler une entrée")
+        elif also or not _is_own_latest(history, self.seq, table.seat.id):
+            raise Forbidden(
+                "not_your_latest",
+                "With no MJ, a player may void only their own latest entry.",
+                "Sans MJ, un joueur ne peut annuler que sa propre dernière entrée.",
+                field="seq",
+            )
+        named = [history.in_force(self.seq, "seq"), *(history.in_force(seq, "also") for seq in also)]
+        going = {seq for past in named for seq in _going_with(history, past)}
+        in_force = going - history.voided_by.keys()
+        if resting := history.resting_on(in_force, table.seat):
+            require_clear(self.seq, sorted({*also, *resting}), "also")
+        table.voids = going
+        first = named[0].ruling
+        public = first.audience.visibility == "public"
+        table.fight = table.fight or (first.fight if public else first.audience.notice.fight)
+        return EntryVoided(self.seq, also, self.reason)
+
+
+def _is_own_latest(history: History, seq: int, seat: str) -> bool:
+    history.require_entry(seq, "seq")
+    past = history.past.get(seq)
+    # Voiding a follow-up takes its entry with it, so that one must be theirs too.
+    if past is None or {past.ruling.seat, past.author} != {seat}:
+        return False
+    return all(later.ruling.seat != seat for later in history.after(seq))
+
+
+def _going_with(history: History, past: Past) -> list[int]:
+    event = past.ruling.event
+    seqs = [past.ruling.seq, *(event.voided_with() if event else ())]
+    for seq in seqs:
+        history.require_within_reach(seq, "seq")
+    # Everyone folded the notices of what a sealed entry amends, without learning that they were replaced.
+    noticed = [seq for seq in seqs if history.past[seq].ruling.audience.notice != Notice()]
+    return seqs + [amended for seq in noticed for amended in history.amended_by(seq) if amended in history.past]
+
+
+def require_clear(seq: int, resting: Sequence[int], field: str) -> None:
+    if not resting:
+        return
+    shown = ", ".join(map(str, resting[:20])) + ("…" if len(resting) > 20 else "")
+    en, fr = (
+        ("Name them in `also` to void them with it", "Nommez-les dans `also` pour les annuler avec elle")
+        if field == "also"
+        else ("They must be voided first", "Il faut d'abord les annuler")
+    )
+    raise Refusal(
+        "entries_rest_on_it",
+        f"Later entries rest on entry {seq}: {shown}. {en}.",
+        f"Des entrées plus récentes reposent sur l'entrée {seq} : {shown}. {fr}.",
+        field=field,
+        also=resting,
+    )
+
+
+class EntryOpened(Event, frozen=True):
+    """A sealed entry is now public, with whatever it amends."""
+
+    TYPE = "entry_opened"
+    PERMANENT = True
+
+    seq: int
+
+    def narrate(self, lang: Lang) -> str:
+        return lang(f"Entry {self.seq} is opened to everyone", f"L'entrée {self.seq} est révélée à tous")
+
+
+class OpenEntry(Command, frozen=True):
+    """Shows a sealed entry to everyone."""
+
+    TYPE = "open_entry"
+
+    seq: Seq
+    """The sealed entry."""
+
+    def decide(self, table: Table[Any]) -> EntryOpened:
+        history = _history(table)
+        if table.setup.refereed:
+            table.require_mj("open a sealed entry", "révéler une entrée secrète")
+        history.require_entry(self.seq, "seq")
+        if self.seq not in history.sealed or self.seq in history.opened:
+            raise Refusal(
+                "not_sealed",
+                f"Entry {self.seq} is already public.",
+                f"L'entrée {self.seq} est déjà publique.",
+                field="seq",
+            )
+        author, _ = history.sealed[self.seq]
+        if not table.acts_for(author):
+            raise Forbidden(
+                "not_your_entry",
+                "With no MJ, a player may open only their own entries.",
+                "Sans MJ, un joueur ne peut révéler que ses propres entrées.",
+                field="seq",
+            )
+        table.opens = {self.seq, *history.amended_by(self.seq)} - history.opened
+        return EntryOpened(self.seq)
+
+
+def _history(table: Table[Any]) -> History:
+    if table.history is None:
+        raise RuntimeError("a correction cannot be decided without the history")
+    return table.history

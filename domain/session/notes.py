@@ -1,0 +1,33 @@
+"""Free text in the log."""
+
+from typing import Any
+
+from arbitre.domain.fields import Prose
+from arbitre.domain.ruleset import Command, Event
+from arbitre.domain.table import Table
+from arbitre.domain.words import Lang
+
+
+class Note(Event, frozen=True):
+    """Something written down."""
+
+    TYPE = "note"
+
+    name: str
+    """The name of the seat that wrote it."""
+    text: str
+
+    def narrate(self, lang: Lang) -> str:
+        return lang(f"{self.name} notes: {self.text}", f"{self.name} note : {self.text}")
+
+
+class AddNote(Command, frozen=True):
+    """Text to keep in the log."""
+
+    TYPE = "note"
+    SECRECY = "allowed"
+
+    text: Prose
+
+    def decide(self, table: Table[Any]) -> Note:
+        return Note(table.author_name, self.text)

@@ -1,0 +1,127 @@
+"""A session's options: the table's own, and its rule set's under that rule set's key."""
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import fields, replace
+
+from arbitre.domain.fields import Input, Output
+from arbitre.domain.records import Changes, Sight
+from arbitre.domain.refusal import Invalid, Refusal
+from arbitre.domain.ruleset import Command, Event, Options
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.setup import SETUP, EnteredDiceOption, Setup
+from arbitre.domain.table import Table
+from arbitre.domain.words import Lang
+
+
+class _TableOptions(Output, frozen=True):
+    """Every option of a session. Only its own rule set's key is present."""
+
+    refereed: bool
+    """False when there is no MJ."""
+    entered_dice: EnteredDiceOption
+    """Who may enter dice thrown by hand."""
+
+
+class _TableOptionsInput(Input, frozen=True):
+    """Options to set. Those left out keep their present value, or their default in a new session."""
+
+    refereed: bool | None = None
+    """False for a table with no MJ. Default: true. It cannot change later."""
+    entered_dice: EnteredDiceOption | None = None
+    """Who may enter dice thrown by hand. Default: `mj`, or `all` with no MJ."""
+
+
+def _optional(options: type[Options]) -> type:
+    every = [(field.name, field.type | None, None) for field in fields(options)]
+    namespace = {"__doc__": options.__doc__, "DESCRIBED_BY": (options,)}
+    return msgspec.defstruct(f"{options.__name__}Input", every, bases=(Input,), namespace=namespace)
+
+
+def _with_rulesets(name: str, base: type[msgspec.Struct], kinds: dict[str, type]) -> Any:
+    every = [(key, kind | None, None) for key, kind in kinds.items()]
+    return msgspec.defstruct(name, every, bases=(base,), namespace={"__doc__": base.__doc__})
+
+
+if TYPE_CHECKING:
+    SessionOptions = _TableOptions
+    SessionOptionsInput = _TableOptionsInput
+else:
+    SessionOptions = _with_rulesets("SessionOptions", _TableOptions, {r.key: r.options for r in RULESETS.values()})
+    SessionOptionsInput = _with_rulesets(
+        "SessionOptionsInput", _TableOptionsInput, {r.key: _optional(r.options) for r in RULESETS.values()}
+    )
+
+
+def options_of(setup: Setup) -> SessionOptions:
+    ruleset = RULESETS[setup.ruleset]
+    own = {ruleset.key: msgspec.convert(setup.rules, ruleset.options)}
+    return SessionOptions(setup.refereed, setup.entered_dice, **own)
+
+
+def rules_in(options: SessionOptions, ruleset: str) -> dict[str, Any]:
+    # Through JSON, so that a state read back from a snapshot is equal to this one.
+    rules: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(getattr(options, RULESETS[ruleset].key)))
+    return rules
+
+
+def changed(setup: Setup, asked: SessionOptionsInput, sight: Sight) -> SessionOptions:
+    ruleset = RULESETS[setup.ruleset]
+    for other in RULESETS.values():
+        if other is not ruleset and msgspec.to_builtins(getattr(asked, other.key)):
+            raise Invalid(
+                "options_of_another_ruleset",
+                f"This session plays {ruleset.id}. Put its options under `{ruleset.key}`.",
+                f"Cette partie se joue en {ruleset.id}. Mettez ses options sous `{ruleset.key}`.",
+                field=f"options.{other.key}",
+            )
+    rules = setup.rules | (msgspec.to_builtins(getattr(asked, ruleset.key)) or {})
+    options = options_of(replace(setup, entered_dice=asked.entered_dice or setup.entered_dice, rules=rules))
+    if ruleset.check_options:
+        ruleset.check_options(getattr(options, ruleset.key), sight)
+    return options
+
+
+class OptionsChanged(Event, frozen=True):
+    """The options from this entry on."""
+
+    TYPE = "options_changed"
+
+    options: SessionOptions
+    changed: list[str]
+    """The names of the options that now have another value."""
+
+    def evolve(self, records: Changes) -> None:
+        if setup := records.get(Setup, SETUP):
+            rules = rules_in(self.options, setup.ruleset)
+            records.put(replace(setup, entered_dice=self.options.entered_dice, rules=rules))
+
+    def narrate(self, lang: Lang) -> str:
+        if not self.changed:
+            return lang("The options stay as they were", "Les options restent les mêmes")
+        return lang("Options changed from now on: ", "Options modifiées désormais : ") + lang.join(self.changed)
+
+
+class ChangeOptions(Command, frozen=True):
+    """New values for some options. They hold from now on."""
+
+    TYPE = "change_options"
+
+    options: SessionOptionsInput
+
+    def decide(self, table: Table[Any]) -> OptionsChanged:
+        table.require_manager("change the options", "changer les options")
+        setup = table.setup
+        if self.options.refereed not in (None, setup.refereed):
+            raise Refusal(
+                "refereed_is_fixed",
+                "Whether a session has an MJ decides who reads its secrets. Open another session to change it.",
+                "La présence d'un MJ décide de qui lit les secrets. Ouvrez une autre partie pour la changer.",
+                field="options.refereed",
+            )
+        options = changed(setup, self.options, table.seen)
+        names = [name for name, value in rules_in(options, setup.ruleset).items() if setup.rules[name] != value]
+        if options.entered_dice != setup.entered_dice:
+            names.append("entered_dice")
+        return OptionsChanged(options, sorted(names))

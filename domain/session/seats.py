@@ -1,0 +1,162 @@
+"""Who is at the table. Tokens themselves stay out of the log."""
+
+from typing import Any
+
+from arbitre.domain import limits
+from arbitre.domain.fields import Id, Name, Role
+from arbitre.domain.records import Changes, Seat
+from arbitre.domain.refusal import Forbidden, Refusal
+from arbitre.domain.ruleset import Command, Event
+from arbitre.domain.table import Table
+from arbitre.domain.words import Lang
+
+_ROLES = {"mj": ("co-MJ", "co-MJ"), "player": ("player", "joueur"), "spectator": ("spectator", "spectateur")}
+
+
+class SeatAdded(Event, frozen=True):
+    """Someone joins the table."""
+
+    TYPE = "seat_added"
+    PERMANENT = True
+
+    seat: str
+    name: str
+    role: Role
+    commitment: str
+    """The SHA-256 of the new seat's first seed."""
+
+    def evolve(self, records: Changes) -> None:
+        records.put(Seat(self.seat, self.name, self.role))
+
+    def narrate(self, lang: Lang) -> str:
+        en, fr = _ROLES[self.role]
+        return lang(f"{self.name} joins the table as a {en}", f"{self.name} rejoint la table comme {fr}")
+
+
+class AddSeat(Command, kw_only=True, frozen=True):
+    """A seat for one more person."""
+
+    TYPE = "add_seat"
+    ID_PREFIX = "seat"
+
+    id: Id | None = None
+    """Made up if left out."""
+    name: Name
+    role: Role | None = None
+    """Default: `player`."""
+    commitment: str
+
+    def decide(self, table: Table[Any]) -> SeatAdded:
+        assert self.id is not None
+        table.require_manager("add a seat", "ajouter une place")
+        if self.role == "mj" and not table.setup.refereed:
+            raise Refusal(
+                "no_mj",
+                "This session has no MJ. Add a player or a spectator.",
+                "Cette partie est sans MJ. Ajoutez un joueur ou un spectateur.",
+                field="role",
+            )
+        if table.seen.get(Seat, self.id):
+            raise Refusal(
+                "id_taken",
+                f"There is already a seat {self.id}. Choose another id.",
+                f"Il y a déjà une place {self.id}. Choisissez un autre identifiant.",
+                field="id",
+            )
+        if len(table.seen.all(Seat)) >= limits.SEATS:
+            raise Refusal(
+                "too_many_seats",
+                f"A session has {limits.SEATS} seats at most. Replace an unused seat's token instead.",
+                f"Une partie a au plus {limits.SEATS} places. Remplacez plutôt le jeton d'une place libre.",
+            )
+        return SeatAdded(self.id, self.name, self.role or "player", self.commitment)
+
+
+class SeatRevoked(Event, frozen=True):
+    """A seat's token stops working for good. Its entries and its characters stay."""
+
+    TYPE = "seat_revoked"
+    PERMANENT = True
+
+    seat: str
+    name: str
+
+    def evolve(self, records: Changes) -> None:
+        records.update(Seat, self.seat, revoked=True)
+
+    def narrate(self, lang: Lang) -> str:
+        return lang(f"The seat of {self.name} is revoked", f"La place de {self.name} est révoquée")
+
+
+class RevokeSeat(Command, frozen=True):
+    """Shuts a seat out."""
+
+    TYPE = "revoke_seat"
+
+    seat: Id
+    """The seat's id."""
+
+    def decide(self, table: Table[Any]) -> SeatRevoked:
+        table.require_manager("revoke a seat", "révoquer une place")
+        seat = _present(table, self.seat)
+        if seat.opener:
+            raise Refusal(
+                "opener_stays",
+                "The opener's seat cannot be revoked. Replace its token instead.",
+                "La place qui a ouvert la partie ne peut pas être révoquée. Remplacez plutôt son jeton.",
+                field="seat",
+            )
+        return SeatRevoked(seat.id, seat.name)
+
+
+class TokenReplaced(Event, frozen=True):
+    """A seat has a new token, and the old one stops working."""
+
+    TYPE = "token_replaced"
+    PERMANENT = True
+
+    seat: str
+    name: str
+    by_host: bool
+    """True when the host did it from the command line."""
+
+    def narrate(self, lang: Lang) -> str:
+        if self.by_host:
+            return lang(f"The host gives {self.name} a new token", f"L'hébergeur donne un nouveau jeton à {self.name}")
+        return lang(f"{self.name} gets a new token", f"{self.name} reçoit un nouveau jeton")
+
+
+class ReplaceToken(Command, frozen=True):
+    """A new token for a seat whose own was lost or seen by others."""
+
+    TYPE = "replace_token"
+
+    seat: Id
+    """The seat's id."""
+    by_host: bool | None = None
+
+    def decide(self, table: Table[Any]) -> TokenReplaced:
+        if self.seat != table.seat.id:
+            table.require_manager("replace another seat's token", "remplacer le jeton d'une autre place")
+        seat = _present(table, self.seat)
+        if seat.opener and not table.seat.opener:
+            # Otherwise a co-MJ could take the table from whoever opened it.
+            raise Forbidden(
+                "opener_only",
+                "Only the opener, or the host with `arbitre reset-token`, may replace the opener's token.",
+                "Ce jeton ne se remplace que par son titulaire, ou par l'hébergeur avec `arbitre reset-token`.",
+                field="seat",
+            )
+        return TokenReplaced(seat.id, seat.name, bool(self.by_host))
+
+
+def _present(table: Table[Any], id: str) -> Seat:
+    seat = table.find_seat(id, "seat")
+    if seat.revoked:
+        raise Refusal(
+            "seat_revoked",
+            f"The seat {id} is revoked. Add a new seat instead.",
+            f"La place {id} est révoquée. Ajoutez plutôt une nouvelle place.",
+            field="seat",
+        )
+    return seat

@@ -1,0 +1,36 @@
+"""Words for people, in the two languages that Arbitre speaks."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+
+class Lang(StrEnum):
+    EN = "en"
+    FR = "fr"
+
+    def __call__(self, en: str, fr: str) -> str:
+        return fr if self is Lang.FR else en
+
+    def join(self, items: Sequence[str]) -> str:
+        """A, B and C."""
+        if len(items) < 2:
+            return "".join(items)
+        return f"{', '.join(items[:-1])} {self('and', 'et')} {items[-1]}"
+
+
+_BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
+# Control characters, and the marks that reorder the text around them.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(text: str) -> str:
+    """Text that can neither start another line nor drive a terminal."""
+    if text.isprintable():
+        return text
+    return _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
+
+
+def excerpt(text: str, most: int = 40) -> str:
+    """A caller's own text, fit to be quoted in a message."""
+    return one_line(text if len(text) <= most else text[: most - 1] + "…")

@@ -1,0 +1,34 @@
+"""How a route is declared. The Litestar handlers and the OpenAPI document are both built from these."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from arbitre.service.api.call import Call
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    id: str
+    """The method's name in every SDK, in camel case."""
+    method: Literal["GET", "POST"]
+    path: str
+    tag: str
+    summary: str
+    description: str = ""
+    handle: Callable[["Call"], Awaitable[Any]]
+    """Gives an instance of `reply`, or a Litestar response."""
+    reply: type[Struct] | None
+    status: int = 200
+    body: type[Struct] | None = None
+    query: type[Struct] | None = None
+    auth: Literal["none", "seat", "host"] = "seat"
+    logs: bool = False
+    """It writes an entry, and so takes an `Idempotency-Key`."""
+    example: Mapping[str, Any] | None = None
+    """A request body."""
+    media: Sequence[str] = field(default=())
+    """The types of the reply other than JSON. They are described as text."""

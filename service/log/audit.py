@@ -1,0 +1,171 @@
+"""Deciding a logged command again, as its author's seat and under its recorded revision."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from arbitre.domain.catalogue import COMMANDS
+from arbitre.domain.dice import EnteredDice, Roll
+from arbitre.domain.fold import evolve
+from arbitre.domain.history import History
+from arbitre.domain.records import State
+from arbitre.domain.referee import decide
+from arbitre.domain.refusal import Refusal
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.ruling import Audience, Order, Ruling
+from arbitre.domain.setup import SETUP, Setup
+from arbitre.domain.words import Lang, excerpt
+from arbitre.service.log.canonical import canonical
+from arbitre.service.log.chain import HEX_32, dice_faults
+from arbitre.service.log.entry import Body, Header, ruling_of, untagged
+from arbitre.service.log.seeds import source
+
+Verdict = Literal["verified", "sealed", "unconfirmed", "failed"]
+
+
+class Finding(Struct, frozen=True):
+    seq: int
+    verdict: Verdict
+    reasons: tuple[str, ...] = ()
+
+
+def order_of(ruling: Ruling, kept: dict[str, Roll]) -> Order:
+    """The order that a logged entry answers."""
+    asked = ruling.follow_up or ruling.command
+    assert asked is not None
+    by_hand = {roll.name: roll.faces[: roll.entered] for roll in ruling.rolls if roll.entered and roll.name not in kept}
+    for surplus in ruling.unused:
+        by_hand[surplus.name] = by_hand.get(surplus.name, []) + surplus.faces
+    entered = [EnteredDice(name, faces) for name, faces in by_hand.items()]
+    audience = ruling.audience
+    return Order(ruling.seat, asked, audience.visibility, audience.readers, ruling.fight, entered, ruling.amends)
+
+
+class Auditor:
+    """Judges entries in order, and folds what they say happened. It may start from any state."""
+
+    def __init__(self, lang: Lang, state: State | None = None, history: History | None = None) -> None:
+        self.lang = lang
+        self.state = state or State()
+        self.history = history or History()
+        self.missing: set[int] = set()
+        """The entries whose body was not given."""
+        self._unknown_game = False
+        self._unknown_subjects: set[str] = set()
+
+    def judge(self, header: Header, body: Body | None, faults: list[str]) -> Finding:
+        """`faults` are those that the chain found."""
+        ruling = ruling_of(header, body)
+        doubt = None
+        if body is None:
+            self.missing.add(header.seq)
+        elif HEX_32.fullmatch(body.seed):
+            doubt = self._doubt(ruling, body)
+            differences = [] if doubt else list(self._differences(ruling, body))
+            if differences and self._unknown_subjects.intersection(ruling.touches):
+                doubt, differences = self._newer(), []
+            # Deciding again has drawn every die already, so they are drawn apart only when it did not agree.
+            if (doubt or differences) and ruling.amends not in self.missing:
+                faults += dice_faults(body, self._kept(ruling), self.lang)
+            faults += differences
+            if doubt and ruling.event is None:
+                self._unknown_subjects.update(ruling.touches)
+        try:
+            self.state = evolve(self.state, ruling, self.history)
+        except Exception:  # A forged event can hold anything.
+            self.state = evolve(self.state, Ruling(header.seq, header.seat, Audience()), self.history)
+            if not doubt and not self._unknown_game:
+                faults.append(self.lang("its event cannot be applied", "son événement est inapplicable"))
+        if faults:
+            return Finding(header.seq, "failed", tuple(faults))
+        if doubt:
+            return Finding(header.seq, "unconfirmed", (doubt,))
+        return Finding(header.seq, "sealed" if body is None else "verified")
+
+    def _kept(self, ruling: Ruling) -> dict[str, Roll]:
+        amended = self.history.past.get(ruling.amends or 0)
+        return amended.kept if amended else {}
+
+    def _newer(self) -> str:
+        return self.lang(
+            "it is of a kind or a revision newer than this verifier",
+            "elle est d'un genre ou d'une révision plus récents que ce vérificateur",
+        )
+
+    def _doubt(self, ruling: Ruling, body: Body) -> str | None:
+        """Why the entry cannot be decided again here, if it cannot."""
+        if sealed := sorted(self.missing.intersection((*ruling.uses, ruling.amends))):
+            seqs = ", ".join(map(str, sealed))
+            return self.lang(f"it uses sealed entries: {seqs}", f"elle utilise des entrées secrètes : {seqs}")
+        setup = self.state.public(Setup, SETUP)
+        game = setup.ruleset if setup else _game_opened(body)
+        if game is not None and game not in RULESETS:
+            self._unknown_game = True
+        if self._unknown_game or (game and body.rules > RULESETS[game].revision):
+            return self._newer()
+        if ruling.command is None:
+            try:
+                untagged(body.command, COMMANDS)
+            except msgspec.ValidationError as error:
+                return self._newer() if "unknown field" in str(error) else None
+            return self._newer()
+        return None
+
+    def _differences(self, ruling: Ruling, body: Body) -> Iterator[str]:
+        say = self.lang
+        if ruling.command is None:
+            yield say("its command is malformed", "sa commande est mal écrite")
+            return
+        dice = source(bytes.fromhex(body.seed), body.nonce)
+        try:
+            due = decide(self.state, order_of(ruling, self._kept(ruling)), dice, self.history, body.rules)
+        except Refusal as refusal:
+            yield say("the rules refuse it: ", "les règles la refusent : ") + refusal.sentence(say)
+            return
+        except Exception:  # So can a forged command, or the state that one left.
+            yield say("its command cannot be decided", "sa commande est impossible à arbitrer")
+            return
+        # A void also takes what a sealed entry amends, which only its readers know of.
+        voids = [seq for seq in ruling.voids if seq in due.voids or seq not in self.missing]
+        for part, logged, expected in (
+            ("event.type", ruling.event and ruling.event.TYPE, due.event and due.event.TYPE),
+            ("event", ruling.event, due.event),
+            ("rolls", _by_name(ruling.rolls), _by_name(due.rolls)),
+            ("command", ruling.command, due.command),
+            ("header", ruling.audience, due.audience),
+            ("fight", ruling.fight, due.fight),
+            ("amends", ruling.amends, due.amends),
+            ("voids", voids, due.voids),
+            ("opens", ruling.opens, due.opens),
+            ("reveals", ruling.reveals, due.reveals),
+        ):
+            if logged is not expected and (found := canonical(logged)) != (wanted := canonical(expected)):
+                path, was, right = _first_difference(part, msgspec.json.decode(found), msgspec.json.decode(wanted))
+                yield say(
+                    f"{path} is {was}, and the rules give {right}", f"{path} vaut {was}, et les règles donnent {right}"
+                )
+                return
+
+
+def _by_name(rolls: Sequence[Roll]) -> list[Roll]:
+    return sorted(rolls, key=lambda roll: roll.name)
+
+
+def _game_opened(body: Body) -> str | None:
+    opened = body.event.get("session_opened")
+    game = opened.get("ruleset") if isinstance(opened, dict) else None
+    return game if isinstance(game, str) else None
+
+
+def _first_difference(path: str, found: Any, wanted: Any) -> tuple[str, str, str]:
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        for key in sorted(found.keys() | wanted.keys()):
+            if found.get(key) != wanted.get(key):
+                return _first_difference(f"{path}.{key}", found.get(key), wanted.get(key))
+    if isinstance(found, list) and isinstance(wanted, list) and len(found) == len(wanted):
+        for index, (one, other) in enumerate(zip(found, wanted, strict=True)):
+            if one != other:
+                return _first_difference(f"{path}[{index}]", one, other)
+    return path, excerpt(canonical(found).decode(), 80), excerpt(canonical(wanted).decode(), 80)

@@ -1,0 +1,133 @@
+"""The checks that need no rules: numbering, hashes, seeds against commitments, faces against seeds."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from arbitre.domain import limits
+from arbitre.domain.dice import Roll
+from arbitre.domain.words import Lang
+from arbitre.service.log.canonical import digest
+from arbitre.service.log.entry import NO_PREVIOUS, Body, Header
+from arbitre.service.log.seeds import faces
+
+HEX_32 = re.compile(r"[0-9a-f]{64}")
+_AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
+
+
+class Chain:
+    """Follows a log entry by entry. It reads events about seats and keys as plain JSON, whatever the game."""
+
+    def __init__(self, lang: Lang) -> None:
+        self.lang = lang
+        self.session: str | None = None
+        self.seq = 0
+        self.hash = NO_PREVIOUS
+        self.revision = 1
+        self.commitments: dict[str, str] = {}
+        self.roles: dict[str, str] = {}
+        self.revoked: set[str] = set()
+        self.keys: list[tuple[int, str]] = []
+        self._committed: set[str] = set()
+
+    def key_at(self, seq: int) -> str:
+        return next((key for since, key in reversed(self.keys) if since <= seq), "")
+
+    def follow(self, header: Header, hash: str, body: Body | None, body_digest: str | None) -> list[str]:
+        """What is wrong with the next entry. The chain moves on to it either way."""
+        faults = list(self._header_faults(header))
+        if body is not None:
+            faults += self._body_faults(header, body, body_digest)
+            self.revision = max(self.revision, body.rules)
+            faults += self._read_event(header, body.event)
+        faults += self._commit(header.seat, header.commitment)
+        self.session, self.seq, self.hash = self.session or header.session, header.seq, hash
+        return faults
+
+    def _header_faults(self, header: Header) -> Iterator[str]:
+        say = self.lang
+        if header.seq != self.seq + 1:
+            yield say(
+                f"entry {self.seq + 1} should come here: entries are missing or out of order",
+                f"l'entrée {self.seq + 1} devrait venir ici : des entrées manquent ou sont dans le désordre",
+            )
+        elif header.prev != self.hash:
+            yield say(
+                "it does not follow from the entry before: one of the two headers was changed",
+                "elle ne découle pas de l'entrée précédente : l'un des deux en-têtes a été modifié",
+            )
+        if self.session not in (None, header.session):
+            yield say("it belongs to another session", "elle appartient à une autre partie")
+        if not _AT.fullmatch(header.at):
+            yield say("its time is malformed", "son heure est mal écrite")
+        if self.seq and (header.seat not in self.roles or header.seat in self.revoked):
+            yield say("its author has no seat at the table", "son auteur n'a pas de place à la table")
+        if header.visibility != "public" and self.roles.get(header.seat) == "spectator":
+            yield say("a spectator has no right to make it", "un spectateur n'a pas le droit de la faire")
+        if not (header.seat in header.readers if header.visibility == "private" else not header.readers):
+            yield say("its readers do not fit its visibility", "ses lecteurs ne vont pas avec sa visibilité")
+
+    def _body_faults(self, header: Header, body: Body, body_digest: str | None) -> Iterator[str]:
+        say = self.lang
+        if body_digest != header.digest:
+            yield say("its body does not match its digest", "son contenu ne correspond pas à son empreinte")
+        if not HEX_32.fullmatch(body.seed):
+            yield say("its seed is malformed", "sa graine est mal écrite")
+        elif self.seq and digest(bytes.fromhex(body.seed)) != self.commitments.get(header.seat):
+            yield say(
+                "its seed is not the one that its seat was committed to",
+                "sa graine n'est pas celle qui était promise à sa place",
+            )
+        if body.rules < self.revision:
+            yield say("it goes back to older rules", "elle revient à des règles plus anciennes")
+
+    def _read_event(self, header: Header, tagged: dict[str, Any]) -> list[str]:
+        kind = tagged.get("type")
+        event = tagged.get(kind) if isinstance(kind, str) else None
+        if not isinstance(event, dict) or header.visibility != "public":
+            return []
+        if kind == "session_opened" and not self.seq:
+            self.roles[header.seat] = str(event.get("role"))
+            self.keys.append((header.seq, str(event.get("public_key"))))
+        elif kind == "key_changed":
+            self.keys.append((header.seq, str(event.get("public_key"))))
+        elif kind == "seat_revoked":
+            self.revoked.add(str(event.get("seat")))
+        elif kind == "seat_added":
+            seat = str(event.get("seat"))
+            if seat in self.roles:
+                return [self.lang("it adds a seat that exists", "elle ajoute une place qui existe déjà")]
+            self.roles[seat] = str(event.get("role"))
+            return self._commit(seat, str(event.get("commitment")))
+        return []
+
+    def _commit(self, seat: str, commitment: str) -> list[str]:
+        fresh = commitment not in self._committed and HEX_32.fullmatch(commitment)
+        self._committed.add(commitment)
+        self.commitments[seat] = commitment
+        if fresh:
+            return []
+        return [self.lang("its commitment is malformed or repeated", "son engagement est mal écrit ou répété")]
+
+
+def dice_faults(body: Body, kept: Mapping[str, Roll], lang: Lang) -> Iterator[str]:
+    """Each face must be kept from the amended entry, entered by hand, or the next of its stream."""
+    if len({roll.name for roll in body.rolls}) < len(body.rolls):
+        yield lang("two of its rolls have one name", "deux de ses jets portent le même nom")
+    for roll in body.rolls:
+        count = len(roll.faces)
+        earlier = kept.get(roll.name)
+        sound = 1 <= roll.sides <= limits.DIE_SIDES and 0 <= roll.entered <= count
+        if earlier and (earlier.sides, min(earlier.entered, count)) != (roll.sides, roll.entered):
+            sound = False
+        if not sound or not all(1 <= face <= roll.sides for face in roll.faces):
+            yield lang(f"the roll {roll.name} is impossible", f"le jet {roll.name} est impossible")
+            continue
+        given = earlier.faces[:count] if earlier else roll.faces[: roll.entered]
+        due = [*given, *islice(faces(bytes.fromhex(body.seed), body.nonce, roll.name, roll.sides), count - len(given))]
+        if due != roll.faces:
+            yield lang(
+                f"the roll {roll.name} shows {roll.faces}, and its seed gives {due}",
+                f"le jet {roll.name} montre {roll.faces}, et sa graine donne {due}",
+            )

@@ -1,0 +1,94 @@
+"""The end of a log, with all that the host needs to write the next entry."""
+
+import secrets
+from datetime import UTC, datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arbitre.domain.fold import evolve
+from arbitre.domain.history import History
+from arbitre.domain.records import Seat, Sight, State
+from arbitre.domain.referee import decide
+from arbitre.domain.ruleset import Command
+from arbitre.domain.ruling import Order, Ruling, with_ids
+from arbitre.domain.setup import SigningKey
+from arbitre.service.log.entry import NO_PREVIOUS, Entry, Remarks, seal
+from arbitre.service.log.seeds import SEED_BYTES, source
+
+
+class Grant(Struct, frozen=True):
+    """A token given to a seat. It goes beside the entry that tells of it, and never in it."""
+
+    seat: str
+    token_hash: bytes
+    salt: bytes
+    """With the caller's own secret, it gives the token again for a retry."""
+    first_seed: bytes | None = None
+    """For a new seat."""
+
+
+class Head(Struct, frozen=True):
+    session: str
+    state: State = State()
+    hash: str = NO_PREVIOUS
+    seeds: dict[str, bytes] = {}
+    """Each seat's pending seed. They must never leave the host."""
+    tokens: dict[bytes, str] = {}
+    """Seats by the hash of their token."""
+
+    @property
+    def seq(self) -> int:
+        return self.state.seq
+
+    def seat_of(self, token_hash: bytes) -> Seat | None:
+        seat = self.state.public(Seat, self.tokens.get(token_hash, ""))
+        return None if seat is None or seat.revoked else seat
+
+    def public_key(self, seq: int) -> str:
+        return max((key.since, key.public_key) for key in Sight(self.state, None).all(SigningKey) if key.since <= seq)[
+            1
+        ]
+
+    def after(
+        self, ruling: Ruling, hash: str, next_seed: bytes, grant: Grant | None, history: History | None
+    ) -> "Head":
+        seeds, tokens = self.seeds | {ruling.seat: next_seed}, self.tokens
+        if grant:
+            tokens = {held: seat for held, seat in tokens.items() if seat != grant.seat}
+            tokens[grant.token_hash] = grant.seat
+            if grant.first_seed:
+                seeds[grant.seat] = grant.first_seed
+        return Head(self.session, evolve(self.state, ruling, history), hash, seeds, tokens)
+
+
+class Written(Struct, frozen=True):
+    """An entry that is ready to be stored, and the log once it is."""
+
+    entry: Entry
+    next_seed: bytes
+    head: Head
+
+
+def new_seed() -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}-{secrets.token_hex(4)}"
+
+
+def write(
+    head: Head, order: Order, remarks: Remarks, grant: Grant | None = None, history: History | None = None
+) -> Written:
+    """Decide an order on its author's pending seed, and seal the ruling into the next entry."""
+    if isinstance(order.command, Command):
+        amended = history.past.get(order.amends or 0) if history else None
+        named = with_ids(order.command, new_id, amended.ruling.command if amended else None)
+        if named is not order.command:
+            order = replace(order, command=named)
+    seed, next_seed = head.seeds.get(order.seat) or new_seed(), new_seed()
+    ruling = decide(head.state, order, source(seed, remarks.nonce), history)
+    at = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    entry = seal(ruling, remarks, session=head.session, at=at, prev=head.hash, seed=seed, next_seed=next_seed)
+    return Written(entry, next_seed, head.after(ruling, entry.hash, next_seed, grant, history))

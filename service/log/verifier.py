@@ -1,0 +1,162 @@
+"""The offline verifier. It needs only an export, and any receipts that players kept."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from arbitre.domain.words import Lang, excerpt
+from arbitre.service.log.audit import Auditor, Finding
+from arbitre.service.log.canonical import canonical, digest
+from arbitre.service.log.chain import Chain
+from arbitre.service.log.entry import Body, Header
+from arbitre.service.log.export import Export
+from arbitre.service.log.receipts import parse_receipt
+
+
+class DiceCount(Struct):
+    drawn: int = 0
+    """From this seat's seeds."""
+    entered: int = 0
+
+
+class Report(Struct, frozen=True):
+    session: str
+    public_key: str
+    """The key that signs the end of the log."""
+    findings: list[Finding]
+    """One for each entry of the export, in its order."""
+    faults: list[str]
+    """What is wrong with the receipts, the key or the export as a whole."""
+    dice: dict[str, DiceCount]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults and all(finding.verdict != "failed" for finding in self.findings)
+
+    @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(finding.verdict for finding in self.findings)
+
+
+class _Loose(Struct):
+    """An entry with all its fields, since those that this release does not know are hashed too."""
+
+    header: dict[str, Any]
+    body: dict[str, Any] | None = None
+
+
+_read_loose = msgspec.json.Decoder(_Loose).decode
+
+
+class Verification:
+    """Give it the entries of an export one by one, then ask for the report."""
+
+    def __init__(self, export: Export, lang: Lang = Lang.EN) -> None:
+        self.export = export
+        self.lang = lang
+        self.chain = Chain(lang)
+        self.auditor = Auditor(lang)
+        self.findings: list[Finding] = []
+        self._hashes: dict[int, str] = {}
+        self._withheld: dict[int, Header] = {}
+        self._dice: dict[str, DiceCount] = {}
+
+    def check(self, raw: Raw) -> tuple[Header, Body | None] | None:
+        """Judge the next entry. Gives it back, unless it is too malformed to read."""
+        try:
+            loose = _read_loose(raw)
+            header = msgspec.convert(loose.header, Header)
+            body = None if loose.body is None else msgspec.convert(loose.body, Body)
+            hash = digest(canonical(loose.header))
+            body_digest = None if loose.body is None else digest(canonical(loose.body))
+        except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+            reason = self.lang("it is malformed: ", "elle est mal écrite : ") + excerpt(str(error), 200)
+            self.findings.append(Finding(self.chain.seq + 1, "failed", (reason,)))
+            return None
+        self._hashes[header.seq] = hash
+        if body is None:
+            self._withheld[len(self.findings)] = header
+        else:
+            self._count_dice(header.seat, body)
+        self.findings.append(self.auditor.judge(header, body, self.chain.follow(header, hash, body, body_digest)))
+        return header, body
+
+    def _count_dice(self, seat: str, body: Body) -> None:
+        amended = self.auditor.history.past.get(body.amends or 0)
+        for roll in body.rolls:
+            kept = amended.kept.get(roll.name) if amended else None
+            count = self._dice.setdefault(seat, DiceCount())
+            count.entered += 0 if kept else roll.entered
+            count.drawn += max(0, len(roll.faces) - (len(kept.faces) if kept else roll.entered))
+
+    def report(self, receipts: Sequence[str] = (), key: str | None = None) -> Report:
+        self._fail_withheld_bodies()
+        faults = list(self._faults(receipts, key))
+        return Report(self.chain.session or "", self.chain.key_at(self.chain.seq), self.findings, faults, self._dice)
+
+    def _fail_withheld_bodies(self) -> None:
+        """Done last: the export's seat may have joined, or an entry been opened, further down the log."""
+        seat, opened = self.export.seat, self.auditor.history.opened
+        is_mj = self.chain.roles.get(seat) == "mj"
+        reason = self.lang(
+            "its body is missing, although this seat may see it",
+            "son contenu manque, alors que cette place a le droit de le voir",
+        )
+        for index, header in self._withheld.items():
+            if header.visibility == "public" or is_mj or seat in header.readers or header.seq in opened:
+                self.findings[index] = Finding(header.seq, "failed", (*self.findings[index].reasons, reason))
+        self._withheld.clear()
+
+    def _faults(self, receipts: Sequence[str], key: str | None) -> Iterator[str]:
+        say = self.lang
+        if self.export.seat not in self.chain.roles:
+            yield say("The export's seat is not in the log.", "La place de l'export n'est pas dans le journal.")
+        if fault := self._receipt_fault(self.export.receipt or "", closing=True):
+            yield say(f"The export's receipt {fault}.", f"Le reçu de l'export {fault}.")
+        for number, receipt in enumerate(receipts, 1):
+            if fault := self._receipt_fault(receipt, closing=False):
+                yield say(f"Kept receipt {number} {fault}.", f"Le reçu conservé n° {number} {fault}.")
+        # An earlier key is not enough: anyone can add a change of key to a true log, and sign the rest.
+        if key is not None and key.strip().lower() != self.chain.key_at(self.chain.seq):
+            yield say("The log is not signed with the key given.", "Le journal n'est pas signé avec la clé donnée.")
+
+    def _receipt_fault(self, text: str, *, closing: bool) -> str | None:
+        say, receipt, last = self.lang, parse_receipt(text), self.chain.seq
+        if receipt is None:
+            return say("is missing, cut or malformed", "est absent, tronqué ou mal écrit")
+        if receipt.session != self.chain.session:
+            return say("is for another session", "concerne une autre partie")
+        seq = receipt.seq
+        if seq > last:
+            return say(
+                f"is for entry {seq}, and the log ends at {last}: it was cut, or exported earlier",
+                f"porte sur l'entrée {seq}, et le journal s'arrête à {last} : il a été coupé, ou exporté plus tôt",
+            )
+        if closing and seq < last:
+            return say(f"covers only {seq} of the {last} entries", f"ne couvre que {seq} entrées sur {last}")
+        if not receipt.signed_by(self.chain.key_at(seq)):
+            return say("is not signed with this log's key", "n'est pas signé avec la clé de ce journal")
+        if receipt.hash != self._hashes.get(seq):
+            return say(
+                f"is for another entry {seq}: the log was rewritten at or before it",
+                f"porte sur une autre entrée {seq} : le journal a été réécrit à cet endroit ou avant",
+            )
+        return None
+
+
+def verify(
+    export: Export,
+    receipts: Sequence[str] = (),
+    key: str | None = None,
+    lang: Lang = Lang.EN,
+    progress: Callable[[int], None] | None = None,
+) -> Report:
+    verification = Verification(export, lang)
+    for raw in export.entries:
+        verification.check(raw)
+        if progress:
+            progress(1)
+    return verification.report(receipts, key)

@@ -1,0 +1,146 @@
+"""An entry as one seat may see it. Everything that leaves the host about an entry goes through `Viewer`."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from arbitre.domain.catalogue import EVENTS
+from arbitre.domain.dice import EnteredDice, Roll
+from arbitre.domain.records import Seat, State, may_read
+from arbitre.domain.ruleset import Event, FollowUp
+from arbitre.domain.ruling import RevealedCharacter
+from arbitre.domain.words import Lang, one_line
+from arbitre.service.log.entry import Body, Entry, Header, event_of
+
+
+class _EntryView(Header, omit_defaults=True, frozen=True):
+    """One entry of the log, as your seat may see it.
+
+    `type` names the field that holds the event. A sealed entry has only the header, `hash`, `sealed` and `text`.
+    Later releases add kinds of entry: show `text` for those that you do not know.
+    """
+
+    hash: str
+    """The SHA-256 of the header."""
+    sealed: bool
+    """True when your seat may not read the body."""
+    text: str
+    """One line for people, in the language of `Accept-Language`. It is plain text, and holds users' words."""
+    type: str | None = None
+    """The kind of event, which is also the name of the field that holds it."""
+    seed: str | None = None
+    """The seed that its dice came from, in hex."""
+    nonce: str | None = None
+    """The caller's own randomness, as it was sent."""
+    rules: int | None = None
+    """The revision of the rules that decided it."""
+    rolls: list[Roll] | None = None
+    unused: list[EnteredDice] | None = None
+    """Faces entered by hand that no roll needed."""
+    fight: str | None = None
+    label: str | None = None
+    reference: str | None = None
+    reason: str | None = None
+    amends: int | None = None
+    """The entry that this one replaces, on the same dice."""
+    follow_up: FollowUp | None = None
+    """What a player asked for, when the amendment is a follow-up."""
+    voids: list[int] | None = None
+    """The entries that no longer count, the amended one included."""
+    opens: list[int] | None = None
+    """The sealed entries that this one makes public."""
+    uses: list[int] | None = None
+    """The entries that it read while they were secret."""
+    reveals: list[RevealedCharacter] | None = None
+    """The hidden characters that it brings into the open."""
+    opened: "list[EntryView] | None" = None
+    """The views of the entries in `opens`."""
+    body: str | None = None
+    """With `?proof=true`: the canonical JSON whose SHA-256 is `digest`."""
+    receipt: str | None = None
+    """In the reply to a command: the host's signature on the log up to this entry. Keep it."""
+
+
+if TYPE_CHECKING:
+    EntryView = _EntryView
+else:
+    # One optional field for each kind of event: generated clients break on `oneOf`.
+    EntryView = msgspec.defstruct(
+        "EntryView",
+        [(name, kind | None, None) for name, kind in EVENTS.items()],
+        bases=(_EntryView,),
+        module=__name__,
+        namespace={"__doc__": _EntryView.__doc__},
+    )
+
+
+class Viewer(Struct, frozen=True):
+    seat: Seat
+    state: State
+    """Any state that is as recent as the entries shown. It gives the seats' names."""
+    lang: Lang = Lang.EN
+    opened: Collection[int] = ()
+    """The sealed entries that have since been made public."""
+    proof: bool = False
+
+    def may_see(self, header: Header) -> bool:
+        return header.visibility == "public" or header.seq in self.opened or may_read(self.seat, header.readers)
+
+    def view(self, entry: Entry, opened: list[EntryView] | None = None, receipt: str | None = None) -> EntryView:
+        header, body = entry.header, entry.body
+        fields = msgspec.structs.asdict(header)
+        if not self.may_see(header):
+            text = sealed_text(header, self.state, self.lang)
+            return EntryView(**fields, hash=entry.hash, sealed=True, text=text, receipt=receipt)
+        event = event_of(body)
+        assert event is not None
+        held: dict[str, Any] = {event.TYPE: event}
+        return EntryView(
+            **fields,
+            hash=entry.hash,
+            sealed=False,
+            text=text_of(body, event, self.lang),
+            type=event.TYPE,
+            seed=body.seed,
+            nonce=body.nonce,
+            rules=body.rules,
+            rolls=body.rolls,
+            unused=body.unused,
+            fight=body.fight,
+            label=body.label,
+            reference=body.reference,
+            reason=body.reason,
+            amends=body.amends,
+            follow_up=body.follow_up,
+            voids=body.voids,
+            opens=body.opens,
+            uses=body.uses,
+            reveals=body.reveals,
+            opened=opened,
+            body=entry.body_bytes.decode() if self.proof else None,
+            receipt=receipt,
+            **held,
+        )
+
+
+def text_of(body: Body, event: Event, lang: Lang) -> str:
+    text = event.narrate(lang)
+    if body.label:
+        text += f" ({body.label})"
+    if body.amends:
+        text = lang(f"Amends entry {body.amends}: ", f"Corrige l'entrée {body.amends} : ") + text
+    if any(roll.entered for roll in body.rolls):
+        text += lang(" [dice entered by hand]", " [dés saisis à la main]")
+    return one_line(text)
+
+
+def sealed_text(header: Header, state: State, lang: Lang) -> str:
+    seat = state.public(Seat, header.seat)
+    name, round = seat.name if seat else header.seat, header.notice.round
+    if round is not None:
+        return one_line(
+            lang(f"{name} declares in secret for round {round}", f"{name} déclare en secret pour le round {round}")
+        )
+    return one_line(lang(f"{name} makes a sealed entry", f"{name} fait une entrée secrète"))
