@@ -46,6 +46,8 @@ class Table(Generic[O]):
         """The fight whose replay the entry belongs to. A command may set it."""
         self.seen = Sight(state, seat)
         """What the seat knows. Build refusals from it. Reading it is not noted, so no outcome may rest on it."""
+        self.following_up = False
+        """The command was rebuilt by a follow-up, so it may hold what other seats added with their own rights."""
         self.history = history
         self.audience = audience
         self.touches: set[str] = set()
