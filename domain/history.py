@@ -77,12 +77,7 @@ class History:
 
     def require_entry(self, seq: int, field: str) -> None:
         if seq > self.last_seq:
-            raise NotFound(
-                "unknown_entry",
-                f"There is no entry {seq}: the log ends at {self.last_seq}.",
-                f"Il n'y a pas d'entrée {seq} : le journal s'arrête à {self.last_seq}.",
-                field=field,
-            )
+            raise unknown_entry(seq, self.last_seq, field)
 
     def require_within_reach(self, seq: int, field: str) -> None:
         self.require_entry(seq, field)
@@ -152,6 +147,15 @@ class History:
             if seq not in self.voided_by:
                 restored |= self.past[seq].before
         return state.with_stacks({key: unsealed(stack, self.opened) for key, stack in restored.items()})
+
+
+def unknown_entry(seq: int, last_seq: int, field: str) -> NotFound:
+    return NotFound(
+        "unknown_entry",
+        f"There is no entry {seq}: the log ends at {last_seq}.",
+        f"Il n'y a pas d'entrée {seq} : le journal s'arrête à {last_seq}.",
+        field=field,
+    )
 
 
 # Every entry rests on the options, without saying so.

@@ -17,15 +17,26 @@ from arbitre.domain.setup import Setup, setup_of
 from arbitre.domain.table import Table, find_seat, other_audience
 
 
-def reaches_back_to(order: Order) -> int | None:
-    """The earliest entry that the history must hold to decide this order. Most orders need none."""
+def reaches_back_to(state: State, order: Order, history: History | None = None) -> int | None:
+    """The earliest entry that the history must hold to decide this order. Most orders need none.
+
+    Ask again with that history, since an entry may take earlier ones with it.
+    """
     command = order.command
+    if isinstance(command, OpenEntry) and not order.amends:
+        seat = state.public(Seat, order.seat)
+        may_open = seat and (seat.role == "mj" or not setup_of(state).refereed)
+        return command.seq if may_open else state.seq
     cited = [order.amends] if order.amends else []
-    if isinstance(command, FollowUp | OpenEntry | VoidEntry):
+    if isinstance(command, FollowUp | VoidEntry):
         cited.append(command.seq)
     if isinstance(command, VoidEntry):
         cited += command.also or ()
-    return min(cited, default=None)
+        events = [history.past[seq].ruling.event for seq in cited if history and seq in history.past]
+        cited += [seq for event in events if event for seq in event.voided_with()]
+    if not cited:
+        return None
+    return min((seq for seq in cited if seq > state.seq - limits.CORRECTION_REACH), default=state.seq)
 
 
 def decide(
@@ -70,6 +81,7 @@ def decide(
         assert past is not None
         command = _rebuilt(table, order.command, past)
         table = table_for(table.find_seat(past.rights, "seq"))
+        table.following_up = True
     else:
         command = order.command
     _require_in_ruleset(ruleset, command)

@@ -85,6 +85,10 @@ O = TypeVar("O", bound=Options)  # noqa: E741
 class RuleSet(Generic[O]):
     id: str
     """As in paths: `double-jeu`."""
+    title: str = ""
+    """The game's name, for people."""
+    caveat: Rule | None = None
+    """A rule that whoever opens a session must be told of."""
     revision: int = 1
     """Raised by any correction that alters an outcome. Earlier ones stay callable: see `Table.revision`."""
     options: type[O]

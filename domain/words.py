@@ -12,7 +12,7 @@ class Lang(StrEnum):
     def __call__(self, en: str, fr: str) -> str:
         return fr if self is Lang.FR else en
 
-    def join(self, items: Sequence[str]) -> str:
+    def listing(self, items: Sequence[str]) -> str:
         """A, B and C."""
         if len(items) < 2:
             return "".join(items)

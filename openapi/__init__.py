@@ -1,0 +1,1 @@
+"""The published OpenAPI document. `./run openapi` writes it."""

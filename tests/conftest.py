@@ -1,8 +1,21 @@
 import shutil
 
+import httpx
 import pytest
+from hypothesis import HealthCheck, settings
 
 from arbitre.service.store.cluster import private_postgres
+from tests.postgres import new_database
+from tests.serving import running_server
+
+pytest.register_assert_rewrite("tests.client", "tests.game")
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+NO_RATE_LIMIT = {"ARBITRE_RATE_LIMIT": "0"}
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +25,37 @@ def postgres_url(tmp_path_factory):
     with private_postgres(data_dir) as url:
         yield url
     shutil.rmtree(data_dir)
+
+
+@pytest.fixture(scope="session")
+def database_url(postgres_url):
+    """The database of the shared servers."""
+    return new_database(postgres_url)
+
+
+def _client(database_url):
+    with (
+        running_server("--database-url", database_url, env=NO_RATE_LIMIT) as server,
+        httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="session")
+def http(database_url):
+    """A client of a real server that the tests share. Each test opens its own session on it."""
+    yield from _client(database_url)
+
+
+@pytest.fixture(scope="session")
+def other_http(database_url):
+    """A client of a second process on the same database."""
+    yield from _client(database_url)
+
+
+@pytest.fixture
+def mj(http):
+    """The MJ of a new D6 session."""
+    from tests.client import Seat
+
+    return Seat.opening(http)

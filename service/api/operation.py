@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from arbitre.service.api.call import Call
 
 
+SESSION = "/v1/sessions/{session}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Operation:
     id: str
@@ -30,5 +33,7 @@ class Operation:
     """It writes an entry, and so takes an `Idempotency-Key`."""
     example: Mapping[str, Any] | None = None
     """A request body."""
-    media: Sequence[str] = field(default=())
+    path_example: Mapping[str, Any] = field(default_factory=dict)
+    """The path parameters that go with it, besides the session."""
+    media: Sequence[str] = ()
     """The types of the reply other than JSON. They are described as text."""

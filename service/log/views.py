@@ -88,12 +88,12 @@ class Viewer(Struct, frozen=True):
     def may_see(self, header: Header) -> bool:
         return header.visibility == "public" or header.seq in self.opened or may_read(self.seat, header.readers)
 
-    def view(self, entry: Entry, opened: list[EntryView] | None = None, receipt: str | None = None) -> EntryView:
+    def view(self, entry: Entry, opened: list[EntryView] | None = None) -> EntryView:
         header, body = entry.header, entry.body
         fields = msgspec.structs.asdict(header)
         if not self.may_see(header):
             text = sealed_text(header, self.state, self.lang)
-            return EntryView(**fields, hash=entry.hash, sealed=True, text=text, receipt=receipt)
+            return EntryView(**fields, hash=entry.hash, sealed=True, text=text)
         event = event_of(body)
         assert event is not None
         held: dict[str, Any] = {event.TYPE: event}
@@ -120,7 +120,6 @@ class Viewer(Struct, frozen=True):
             reveals=body.reveals,
             opened=opened,
             body=entry.body_bytes.decode() if self.proof else None,
-            receipt=receipt,
             **held,
         )
 

@@ -1,0 +1,1 @@
+"""PostgreSQL: append, read, and the private cluster."""

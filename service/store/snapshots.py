@@ -11,6 +11,7 @@ import arbitre.domain
 from arbitre.domain.catalogue import RECORDS
 from arbitre.domain.records import Record, Secret, Stack, State, Version
 from arbitre.service.log.head import Head
+from arbitre.service.store.database import Pool
 
 EVERY = 100
 """Entries between snapshots, and so the most that a load has to fold."""
@@ -25,6 +26,38 @@ class _Packed(Struct, array_like=True):
     seeds: dict[str, bytes]
     tokens: dict[bytes, str]
     shelves: dict[str, Raw]
+
+
+def due(head: Head) -> bool:
+    return head.seq % EVERY == 0
+
+
+async def save(pool: Pool, head: Head) -> None:
+    await pool.execute(
+        """
+        INSERT INTO snapshots (session_id, seq, fingerprint, head) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (session_id, seq) DO UPDATE SET fingerprint = excluded.fingerprint, head = excluded.head
+        """,
+        head.session,
+        head.seq,
+        fingerprint(),
+        pack(head),
+    )
+
+
+async def newest(pool: Pool, session: str, latest: int) -> Head | None:
+    if latest < EVERY:
+        return None
+    data = await pool.fetchval(
+        "SELECT head FROM snapshots WHERE session_id = $1 AND seq <= $2 AND fingerprint = $3 ORDER BY seq DESC LIMIT 1",
+        session,
+        latest,
+        fingerprint(),
+    )
+    try:
+        return None if data is None else unpack(data)
+    except msgspec.DecodeError:
+        return None
 
 
 @cache

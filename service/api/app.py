@@ -1,0 +1,53 @@
+"""The Litestar application."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import msgspec
+from litestar import Litestar, Request, Response
+from litestar.handlers import HTTPRouteHandler
+from litestar.response.base import ASGIResponse
+
+from arbitre.service.api import problems, reference
+from arbitre.service.api.call import Call
+from arbitre.service.api.operation import Operation
+from arbitre.service.api.routes import OPERATIONS
+from arbitre.service.settings import Settings
+from arbitre.service.store.store import open_store
+
+# Replies hold tokens, secrets and users' text: none may be kept by a cache, or taken for a page.
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_encode = msgspec.json.Encoder().encode
+
+
+def create_app(settings: Settings) -> Litestar:
+    @asynccontextmanager
+    async def with_store(app: Litestar) -> AsyncIterator[None]:
+        assert settings.database_url is not None
+        async with open_store(settings.database_url) as app.state.store:
+            yield
+
+    return Litestar(
+        route_handlers=[*(_handler(operation, settings) for operation in OPERATIONS), *reference.HANDLERS],
+        lifespan=[with_store],
+        exception_handlers={Exception: problems.answer},
+        # Ours is built from the same operations: see `document`.
+        openapi_config=None,
+        logging_config=None,
+    )
+
+
+def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
+    async def handle(request: Request[Any, Any, Any]) -> ASGIResponse:
+        reply = await operation.handle(Call(request, request.app.state.store, settings))
+        if isinstance(reply, Response):
+            return reply.to_asgi_response(None, request, headers=_HEADERS, status_code=operation.status)
+        return ASGIResponse(
+            body=_encode(reply), status_code=operation.status, media_type="application/json", headers=_HEADERS
+        )
+
+    # Parameters are decoded by `Call`, which is strict where Litestar would coerce.
+    path = re.sub(r"{(\w+)}", r"{\1:str}", operation.path)
+    return HTTPRouteHandler(path, http_method=operation.method, name=operation.id)(handle)

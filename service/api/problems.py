@@ -1,0 +1,138 @@
+"""Errors as RFC 9457 problems."""
+
+import logging
+from functools import lru_cache
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+
+from arbitre.domain.fields import Output
+from arbitre.domain.refusal import Forbidden, Invalid, NotFound, Refusal
+from arbitre.domain.words import Lang, one_line
+from arbitre.service.store.database import UNAVAILABLE
+from arbitre.service.store.submission import Busy, KeyReused, Unauthorized
+
+MEDIA_TYPE = "application/problem+json"
+_log = logging.getLogger(__name__)
+
+
+class Problem(Output, frozen=True):
+    """Why a request was not carried out. Nothing was written, unless the status is 500 or 503."""
+
+    type: str
+    """Always `about:blank`: go by `code`."""
+    title: str
+    """The name of the status."""
+    status: int
+    code: str
+    """A stable name for the cause, such as `invalid_request` or `unknown_skill`. The set may grow."""
+    detail: str
+    """What is wrong and what to do, in the language of `Accept-Language`. Plain text."""
+    field: str | None = None
+    """The field, parameter or header at fault, such as `actor.code` or `entered[0].faces`."""
+    rule: str | None = None
+    """The name of the rule that refuses it."""
+    allowed: list[str] | None = None
+    """What could be given instead."""
+    seq: int | None = None
+    """The entry that the problem is about."""
+    also: list[int] | None = None
+    """The later entries that rest on the one being voided or amended."""
+
+
+class TooLarge(Refusal):
+    pass
+
+
+class WrongMethod(Refusal):
+    pass
+
+
+class Fault(Refusal):
+    """Ours, not the caller's."""
+
+
+_STATUSES: dict[type[Refusal], int] = {
+    Invalid: 400,
+    Unauthorized: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    WrongMethod: 405,
+    Refusal: 409,
+    TooLarge: 413,
+    KeyReused: 422,
+    Fault: 500,
+    Busy: 503,
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+
+@lru_cache(maxsize=256)
+def language(accept_language: str) -> Lang:
+    """The one of ours that the caller likes best."""
+    best, best_weight = Lang.EN, 0.0
+    for choice in accept_language.lower().split(","):
+        tag, _, parameter = choice.partition(";")
+        primary = tag.strip().replace("_", "-").partition("-")[0]
+        try:
+            weight = float(parameter.partition("=")[2] or 1)
+        except ValueError:
+            continue
+        if primary in ("en", "fr") and weight > best_weight:
+            best, best_weight = Lang(primary), weight
+    return best
+
+
+def answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    refusal = _as_refusal(error)
+    status = next(_STATUSES[kind] for kind in type(refusal).__mro__ if kind in _STATUSES)
+    problem = Problem(
+        type="about:blank",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        code=refusal.code,
+        detail=one_line(refusal.sentence(language(request.headers.get("accept-language", "")))),
+        field=refusal.field,
+        rule=refusal.rule,
+        allowed=None if refusal.allowed is None else list(refusal.allowed),
+        seq=refusal.seq,
+        also=None if refusal.also is None else list(refusal.also),
+    )
+    headers = _HEADERS.get(status, {}) | ((isinstance(error, HTTPException) and error.headers) or {})
+    return Response(msgspec.json.encode(problem), status_code=status, media_type=MEDIA_TYPE, headers=headers)
+
+
+def no_such_route() -> NotFound:
+    return NotFound(
+        "unknown_route",
+        "There is nothing at this address. The routes are listed at /docs.",
+        "Il n'y a rien à cette adresse. Les routes sont décrites sur /docs.",
+    )
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, HTTPException) and error.status_code == 404:
+        return no_such_route()
+    if isinstance(error, HTTPException) and error.status_code == 405:
+        return WrongMethod(
+            "wrong_method",
+            "This address does not take this method. Commands are POSTs, and reads are GETs.",
+            "Cette adresse n'accepte pas cette méthode. Les commandes se font par POST, les lectures par GET.",
+        )
+    if isinstance(error, UNAVAILABLE):
+        return Busy(
+            "database_unavailable",
+            "The database is away. Send the request again in a moment, with the same Idempotency-Key.",
+            "La base de données est absente. Renvoyez la requête dans un instant, avec la même Idempotency-Key.",
+        )
+    _log.error("A request failed", exc_info=error)
+    return Fault(
+        "internal_error",
+        "Arbitre failed. Its host will find the cause in the service's output.",
+        "Arbitre a échoué. Son hébergeur en trouvera la cause dans la sortie du service.",
+    )

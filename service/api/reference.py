@@ -1,0 +1,48 @@
+"""`/openapi.json`, and `/docs`, which shows it with no network."""
+
+from importlib.resources import files
+
+from litestar import Response, get
+from litestar.static_files import create_static_files_router
+from litestar.types import ControllerRouterHandler
+from swagger_ui_bundle import swagger_ui_path  # type: ignore[import-untyped]
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Arbitre API</title>
+<link rel="icon" href="docs/assets/favicon-32x32.png">
+<link rel="stylesheet" href="docs/assets/swagger-ui.css">
+<div id="reference"></div>
+<script src="docs/assets/swagger-ui-bundle.js"></script>
+<script src="docs/start.js"></script>
+"""
+_START = """SwaggerUIBundle({
+  url: "openapi.json", dom_id: "#reference", deepLinking: true, validatorUrl: null, defaultModelsExpandDepth: 0,
+});
+"""
+_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
+
+
+@get("/openapi.json", sync_to_thread=False)
+def _document() -> Response[bytes]:
+    return Response(files("arbitre.openapi").joinpath("openapi.json").read_bytes(), media_type="application/json")
+
+
+@get("/docs", sync_to_thread=False)
+def _page() -> Response[str]:
+    return Response(_PAGE, media_type="text/html", headers={"Content-Security-Policy": _POLICY})
+
+
+@get("/docs/start.js", sync_to_thread=False)
+def _start() -> Response[str]:
+    return Response(_START, media_type="text/javascript")
+
+
+HANDLERS: list[ControllerRouterHandler] = [
+    _document,
+    _page,
+    _start,
+    create_static_files_router("/docs/assets", [swagger_ui_path]),
+]

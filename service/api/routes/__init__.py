@@ -1,0 +1,19 @@
+"""Every route. A rule set's are in the module named after its key."""
+
+from importlib import import_module
+
+from arbitre.domain.rulesets import RULESETS
+from arbitre.service.api.operation import Operation
+from arbitre.service.api.routes import log, server, sessions, table
+
+OPERATIONS: list[Operation] = [
+    *sessions.OPERATIONS,
+    *table.OPERATIONS,
+    *(
+        operation
+        for ruleset in RULESETS.values()
+        for operation in import_module(f"{__name__}.{ruleset.key}").OPERATIONS
+    ),
+    *log.OPERATIONS,
+    *server.OPERATIONS,
+]

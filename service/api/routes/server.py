@@ -1,0 +1,138 @@
+"""What the service says of itself. None of it needs a token."""
+
+from importlib.metadata import version
+
+from arbitre.domain import limits
+from arbitre.domain.explanation import Standing
+from arbitre.domain.fields import Output
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.session.options import SessionOptions, options_of
+from arbitre.domain.setup import SETUP, Setup
+from arbitre.service.api.call import REQUEST_BYTES, Call
+from arbitre.service.api.operation import Operation
+from arbitre.service.store.reading import PAGE
+
+TAG = "Server"
+VERSION = version("arbitre")
+
+
+class Health(Output, frozen=True):
+    """A sign of life."""
+
+    status: str
+    """Always `ok`."""
+
+
+class Limits(Output, frozen=True):
+    """Past any of these, a request is refused at once."""
+
+    request_bytes: int
+    pool_dice: int
+    """Dice in one pool."""
+    die_sides: int
+    command_dice: int
+    """Dice that one command could draw."""
+    name_length: int
+    """Characters in a name, a label, a reference or a nonce."""
+    note_length: int
+    """Characters in a note or a reason."""
+    session_seats: int
+    session_entries: int
+    page_entries: int
+    correction_reach: int
+    """How many entries back a void or an amendment may go."""
+
+
+class ServerInfo(Output, frozen=True):
+    """This service."""
+
+    version: str
+    public_key: str
+    """The Ed25519 key that signs the receipts of new sessions, in hex."""
+    rulesets: list[str]
+    host_key_required: bool
+    """True when opening a session takes the host's key."""
+    limits: Limits
+
+
+class NamedRule(Output, frozen=True):
+    """A rule, as refusals and replays cite it."""
+
+    name: str
+    standing: Standing
+    """`text`: the source says so. `ruling`: our choice, where it is silent. `extra`: from the wider game."""
+    sentence: str
+
+
+class RuleSetInfo(Output, frozen=True):
+    """A game that Arbitre can referee."""
+
+    id: str
+    title: str
+    revision: int
+    """The revision of its rules that decides new commands."""
+    default_options: SessionOptions
+    rules: list[NamedRule]
+    caveat: str | None = None
+    """What to tell whoever opens a session of it."""
+
+
+class RuleSetList(Output, frozen=True):
+    """The games that Arbitre can referee."""
+
+    rulesets: list[RuleSetInfo]
+
+
+LIMITS = Limits(
+    request_bytes=REQUEST_BYTES,
+    pool_dice=limits.POOL_DICE,
+    die_sides=limits.DIE_SIDES,
+    command_dice=limits.COMMAND_DICE,
+    name_length=limits.NAME_LENGTH,
+    note_length=limits.NOTE_LENGTH,
+    session_seats=limits.SEATS,
+    session_entries=limits.ENTRIES,
+    page_entries=PAGE,
+    correction_reach=limits.CORRECTION_REACH,
+)
+
+
+async def _alive(call: Call) -> Health:
+    return Health("ok")
+
+
+async def _ready(call: Call) -> Health:
+    await call.store.keys.newest()
+    return Health("ok")
+
+
+async def _server(call: Call) -> ServerInfo:
+    guarded = bool(call.settings.host_key) and not call.settings.open_creation
+    return ServerInfo(VERSION, await call.store.keys.newest(), list(RULESETS), guarded, LIMITS)
+
+
+async def _rulesets(call: Call) -> RuleSetList:
+    return RuleSetList(
+        [
+            RuleSetInfo(
+                id=ruleset.id,
+                title=ruleset.title,
+                revision=ruleset.revision,
+                default_options=options_of(Setup(SETUP, "", ruleset.id, True, "mj", {})),
+                rules=[NamedRule(rule.name, rule.standing, call.lang(rule.en, rule.fr)) for rule in ruleset.rules],
+                caveat=call.lang(ruleset.caveat.en, ruleset.caveat.fr) if ruleset.caveat else None,
+            )
+            for ruleset in RULESETS.values()
+        ]
+    )
+
+
+OPERATIONS = [
+    Operation(id=id, method="GET", path=path, tag=TAG, summary=summary, handle=handle, reply=reply, auth="none")
+    for id, path, summary, handle, reply in (
+        ("getServer", "/v1/server", "Read the version, the public key and the limits", _server, ServerInfo),
+        ("listRuleSets", "/v1/rulesets", "List the games, their rules and their options", _rulesets, RuleSetList),
+        ("checkHealth", "/healthz", "Check that the process is alive", _alive, Health),
+        ("checkReadiness", "/readyz", "Check that commands can be served", _ready, Health),
+    )
+]

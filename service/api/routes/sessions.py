@@ -1,0 +1,290 @@
+"""Opening a session, and its seats. These are the routes that hand out tokens."""
+
+import hmac
+import uuid
+from contextlib import suppress
+
+from arbitre.domain.fields import Id, Output, Role
+from arbitre.domain.records import Seat, Sight
+from arbitre.domain.refusal import Invalid, Refusal
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.ruling import Order
+from arbitre.domain.session.opening import OpenSession
+from arbitre.domain.session.options import SessionOptions, options_of
+from arbitre.domain.session.seats import AddSeat, ReplaceToken, RevokeSeat
+from arbitre.domain.setup import setup_of
+from arbitre.service import tokens
+from arbitre.service.api.call import Call
+from arbitre.service.api.commands import CommandShape, remarks_in
+from arbitre.service.api.declare import command
+from arbitre.service.api.operation import SESSION, Operation
+from arbitre.service.log.canonical import digest
+from arbitre.service.log.head import new_id, new_seed
+from arbitre.service.store import reading
+from arbitre.service.store.submission import Accepted, Submission, Unauthorized
+
+TAG = "Sessions"
+_TOKENS_PATH = "/seats/{seat}/tokens"
+_OPENING = CommandShape(OpenSession, supplied=["public_key"], envelope=["nonce", "label", "reference"])
+_ADDING = CommandShape(AddSeat, supplied=["commitment"])
+_REPLACING = CommandShape(ReplaceToken, _TOKENS_PATH, supplied=["by_host"])
+
+
+class NewSession(Output, frozen=True):
+    """A session, and its opener's token."""
+
+    id: str
+    seat: str
+    """The opener's seat id."""
+    token: str
+    """Send it as `Authorization: Bearer <token>`. Keep it: the host cannot show it again."""
+    receipt: str
+    """The host's signature on entry 1."""
+    caveat: str | None = None
+    """What the opener should know of this rule set."""
+
+
+class SeatToken(Output, frozen=True):
+    """A seat, and its new token."""
+
+    id: str
+    """The seat's id."""
+    token: str
+    """Pass it on to whoever sits there. The host cannot show it again."""
+    seq: int
+    """The entry that tells of it."""
+    receipt: str
+
+
+class SeatInfo(Output, frozen=True):
+    """Someone at the table."""
+
+    id: str
+    name: str
+    role: Role
+    opener: bool
+    """True for the seat that opened the session. With no MJ, it manages the seats and the options."""
+    revoked: bool
+    commitment: str
+    """The SHA-256 of the seed that its next entry will use."""
+
+
+class SessionInfo(Output, frozen=True):
+    """A session as it now stands."""
+
+    id: str
+    name: str
+    ruleset: str
+    options: SessionOptions
+    seats: list[SeatInfo]
+    seat: str
+    """Your own seat's id."""
+    role: Role
+    """Your own seat's role."""
+    public_key: str
+    """The Ed25519 key that signs its receipts, in hex."""
+    last_seq: int
+    """The number of its last entry."""
+    receipt: str
+    """The host's signature on its last entry."""
+
+
+async def _open(call: Call) -> NewSession:
+    _require_host_key(call)
+    key = _random_uuid(call.idempotency_key) if call.idempotency_key else str(uuid.uuid4())
+    if key is None:
+        raise Invalid(
+            "weak_idempotency_key",
+            "To open a session, Idempotency-Key must be a random UUID (version 4), since a retry gets the token.",
+            "Pour ouvrir une partie, Idempotency-Key doit être un UUID aléatoire (version 4), "
+            "car un nouvel essai reçoit le jeton.",
+            field="Idempotency-Key",
+        )
+    body = await call.body(_OPENING.request)
+    opening: OpenSession = _OPENING.command(call, body, public_key=await call.store.keys.newest())
+    # The id comes from the key, so that a retry finds its session without a search across all of them.
+    session = str(uuid.UUID(bytes=tokens.hash_of(f"session {key}")[:16], version=4))
+    accepted = await call.store.submit(
+        Submission(
+            session=session,
+            order=Order(opening.seat, opening),
+            remarks=remarks_in(_OPENING.envelope(body)),
+            key=tokens.hash_of(key),
+            request_hash=call.request_hash(body),
+            grant=tokens.new_grant(session, opening.seat, key),
+        )
+    )
+    seat = await _seat_token(call, accepted, key)
+    caveat = RULESETS[opening.ruleset].caveat
+    return NewSession(session, seat.id, seat.token, seat.receipt, call.lang(caveat.en, caveat.fr) if caveat else None)
+
+
+def _require_host_key(call: Call) -> None:
+    expected = call.settings.host_key
+    if (
+        expected
+        and not call.settings.open_creation
+        and not hmac.compare_digest(call.bearer.encode(), expected.encode())
+    ):
+        raise Unauthorized(
+            "host_key_required",
+            "On this server, opening a session takes the host's key. Send it as `Authorization: Bearer <key>`.",
+            "Sur ce serveur, ouvrir une partie demande la clé de l'hébergeur. "
+            "Envoyez-la sous la forme `Authorization: Bearer <clé>`.",
+            field="Authorization",
+        )
+
+
+def _random_uuid(key: str | None) -> str | None:
+    with suppress(ValueError):
+        if (parsed := uuid.UUID((key or "").strip('"'))).version == 4:
+            return str(parsed)
+    return None
+
+
+async def _seat_token(call: Call, accepted: Accepted, callers_secret: str) -> SeatToken:
+    head, grant, seq = accepted.head, accepted.grant, accepted.entry.header.seq
+    assert grant is not None
+    token = tokens.token_from(head.session, callers_secret, grant.salt)
+    if head.seat_of(tokens.hash_of(token)) is None:
+        raise Refusal(
+            "token_superseded",
+            f"This request already made entry {seq}, but its token can no longer be given. "
+            f"Replace the token of seat {grant.seat} with a new request.",
+            f"Cette requête a déjà fait l'entrée {seq}, mais son jeton ne peut plus être donné. "
+            f"Remplacez le jeton de la place {grant.seat} par une nouvelle requête.",
+            seq=seq,
+        )
+    return SeatToken(grant.seat, token, seq, await call.store.keys.receipt(head, accepted.entry))
+
+
+async def _add_seat(call: Call) -> SeatToken:
+    caller = await call.caller(fresh=False)
+    body = await call.body(_ADDING.request)
+    seed, id = new_seed(), getattr(body, "id", None) or new_id(AddSeat.ID_PREFIX)
+    adding = _ADDING.command(call, body, id=id, commitment=digest(seed))
+    grant = tokens.new_grant(call.session, id, call.bearer, seed)
+    accepted = await call.store.submit(_ADDING.submission(call, caller, body, adding, grant))
+    return await _seat_token(call, accepted, call.bearer)
+
+
+async def _replace_token(call: Call) -> SeatToken:
+    try:
+        caller = await call.caller(fresh=False)
+        body = await call.body(_REPLACING.request)
+        replacing: ReplaceToken = _REPLACING.command(call, body)
+        grant = tokens.new_grant(call.session, replacing.seat, call.bearer)
+        accepted = await call.store.submit(_REPLACING.submission(call, caller, body, replacing, grant))
+    except Unauthorized:
+        if (earlier := await _own_replacement(call)) is None:
+            raise
+        accepted = earlier
+    return await _seat_token(call, accepted, call.bearer)
+
+
+async def _own_replacement(call: Call) -> Accepted | None:
+    """Whoever replaced their own token and missed the reply has only the old one. With their key, it is enough."""
+    session, key = call.session, call.idempotency_key
+    if key is None or _random_uuid(key) is None:
+        return None
+    keyed = await reading.with_key(call.store.pool, session, call.path("seat", Id), tokens.hash_of(key))
+    if keyed is None or (grant := keyed[1]) is None:
+        return None
+    if tokens.hash_of(tokens.token_from(session, call.bearer, grant.salt)) != grant.token_hash:
+        return None
+    if grant.seat != keyed[0].header.seat:
+        return None
+    return Accepted(keyed[0], grant, await call.store.sessions.fresh(session))
+
+
+async def _session(call: Call) -> SessionInfo:
+    caller = await call.caller()
+    head = caller.head
+    setup = setup_of(head.state)
+    seats = sorted(Sight(head.state, None).all(Seat), key=lambda seat: (not seat.opener, seat.name))
+    return SessionInfo(
+        id=head.session,
+        name=setup.name,
+        ruleset=setup.ruleset,
+        options=options_of(setup),
+        seats=[SeatInfo(s.id, s.name, s.role, s.opener, s.revoked, digest(head.seeds[s.id])) for s in seats],
+        seat=caller.seat.id,
+        role=caller.seat.role,
+        public_key=head.public_key(head.seq),
+        last_seq=head.seq,
+        receipt=await call.store.keys.receipt(head),
+    )
+
+
+OPERATIONS = [
+    Operation(
+        id="openSession",
+        method="POST",
+        path="/v1/sessions",
+        tag=TAG,
+        summary="Open a session",
+        description=" ".join(
+            [
+                "The opener is the MJ, unless the option `refereed` is false.",
+                "A server that listens beyond its own machine asks for the host's key as the bearer token.",
+                "An `Idempotency-Key` must be a random UUID here, because a retry gets the token again.",
+                *(f"In {r.title}: {r.caveat.en}" for r in RULESETS.values() if r.caveat),
+            ]
+        ),
+        handle=_open,
+        body=_OPENING.request,
+        reply=NewSession,
+        status=201,
+        auth="host",
+        logs=True,
+        example={"ruleset": "d6", "name": "The Tatooine run"},
+    ),
+    Operation(
+        id="getSession",
+        method="GET",
+        path=SESSION,
+        tag=TAG,
+        summary="Read the rule set, the options and the seats",
+        handle=_session,
+        reply=SessionInfo,
+    ),
+    Operation(
+        id="addSeat",
+        method="POST",
+        path=SESSION + "/seats",
+        tag=TAG,
+        summary="Invite a player, a co-MJ or a spectator",
+        description="For an MJ or, with no MJ, the opener. A retry with the same key gives the same token.",
+        handle=_add_seat,
+        body=_ADDING.request,
+        reply=SeatToken,
+        status=201,
+        logs=True,
+        example={"id": "guest", "name": "Player one"},
+    ),
+    Operation(
+        id="replaceToken",
+        method="POST",
+        path=SESSION + _TOKENS_PATH,
+        tag=TAG,
+        summary="Replace a seat's token",
+        description="The old token stops working. Any seat may replace its own, and an MJ the others'. "
+        "When replacing your own, send a random UUID as `Idempotency-Key`: a retry then works with the old token.",
+        handle=_replace_token,
+        body=_REPLACING.request,
+        reply=SeatToken,
+        status=201,
+        logs=True,
+        example={},
+        path_example={"seat": "guest"},
+    ),
+    command(
+        "/seats/{seat}/revocations",
+        RevokeSeat,
+        id="revokeSeat",
+        tag=TAG,
+        summary="Revoke a seat",
+        example={},
+        path_example={"seat": "guest"},
+    ),
+]

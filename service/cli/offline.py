@@ -1,0 +1,99 @@
+"""The commands that need only an export."""
+
+import os
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import click
+
+from arbitre.domain.words import Lang, one_line
+from arbitre.service.log.export import Export, NotALog, read_export
+from arbitre.service.log.verifier import Report
+from arbitre.service.log.verifier import verify as verify_export
+
+MOST_LISTED = 20
+
+
+def _language_of_terminal() -> str:
+    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or ""
+    return "fr" if locale.startswith("fr") else "en"
+
+
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(["en", "fr"], case_sensitive=False),
+    default=_language_of_terminal,
+    callback=lambda context, option, value: Lang(value),
+    help="Default: French in a French locale, else English.",
+)
+
+
+def say(line: str, *, err: bool = False) -> None:
+    """One line that cannot drive the terminal, whatever its encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(one_line(line).encode(encoding, "replace").decode(encoding), err=err)
+
+
+def read_or_exit(file: BinaryIO, lang: Lang) -> Export:
+    try:
+        return read_export(file.read())
+    except NotALog as error:
+        say(error.sentence(lang), err=True)
+        sys.exit(2)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--receipt", "receipts", multiple=True, help="A receipt that someone kept. May be repeated.")
+@click.option("--key", help="The public key, in hex, that must sign the log.")
+@lang_option
+def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None, lang: Lang) -> None:
+    """Check every entry and every die of an exported log. No server is needed.
+
+    Exits 0 when no entry failed, 1 when one did or a receipt does not fit, and 2 when FILE is not a log.
+    """
+    export = read_or_exit(file, lang)
+    count = len(export.entries)
+    quiet = count < 2000 or not sys.stderr.isatty()
+    with click.progressbar(length=count, file=sys.stderr, hidden=quiet, update_min_steps=500) as bar:
+        report = verify_export(export, receipts, key, lang, bar.update)
+    for line in _told(report, len(receipts), lang):
+        say(line)
+    sys.exit(0 if report.ok else 1)
+
+
+def _told(report: Report, receipts: int, lang: Lang) -> Iterator[str]:
+    yield lang("Session ", "Partie ") + report.session
+    yield lang("Key ", "Clé ") + report.public_key
+    for seat, dice in report.dice.items():
+        yield lang(
+            f"Dice of {seat}: {dice.drawn} from its seeds, {dice.entered} entered by hand",
+            f"Dés de {seat} : {dice.drawn} tirés de ses graines, {dice.entered} saisis à la main",
+        )
+    for verdict, en, fr in (("unconfirmed", "is unconfirmed", "non confirmée"), ("failed", "FAILED", "EN ÉCHEC")):
+        findings = [finding for finding in report.findings if finding.verdict == verdict]
+        for finding in findings[:MOST_LISTED]:
+            yield lang(f"Entry {finding.seq} {en}: ", f"Entrée {finding.seq} {fr} : ") + "; ".join(finding.reasons)
+        if (others := len(findings) - MOST_LISTED) > 0:
+            yield lang(f"… and {others} more", f"… et {others} de plus")
+    yield from report.faults
+    total, count = len(report.findings), report.verdicts
+    yield lang(
+        f"{total} entries: {count['verified']} verified, {count['sealed']} sealed, "
+        f"{count['unconfirmed']} unconfirmed, {count['failed']} failed",
+        f"Entrées : {total}. Vérifiées : {count['verified']}. Secrètes : {count['sealed']}. "
+        f"Non confirmées : {count['unconfirmed']}. En échec : {count['failed']}",
+    )
+    if not report.ok:
+        yield lang("FAILED: this log does not hold.", "ÉCHEC : ce journal ne tient pas.")
+    elif receipts:
+        yield lang("OK: the log holds, and so does each receipt given.", "OK : le journal tient, et chaque reçu aussi.")
+    else:
+        yield lang(
+            "OK: the log holds. To rule out a rewrite by the host, add a receipt kept earlier with --receipt.",
+            "OK : le journal tient. Pour exclure une réécriture par l'hébergeur, ajoutez un reçu avec --receipt.",
+        )
+
+
+COMMANDS = [verify]

@@ -1,0 +1,26 @@
+"""The host's signing keys. They live in the database, so that backups hold them."""
+
+from arbitre.service.log.entry import Entry
+from arbitre.service.log.head import Head
+from arbitre.service.log.receipts import Signer
+from arbitre.service.store.database import Pool
+
+
+class Keys:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._signers: dict[str, Signer] = {}
+
+    async def newest(self) -> str:
+        """The public key that new sessions are opened with."""
+        key: str = await self._pool.fetchval("SELECT public_key FROM signing_keys ORDER BY number DESC LIMIT 1")
+        return key
+
+    async def receipt(self, head: Head, entry: Entry | None = None) -> str:
+        """For an entry of this log, or else for its end."""
+        seq, hash = (entry.header.seq, entry.hash) if entry else (head.seq, head.hash)
+        key = head.public_key(seq)
+        if key not in self._signers:
+            seed = await self._pool.fetchval("SELECT signing_seed FROM signing_keys WHERE public_key = $1", key)
+            self._signers[key] = Signer(seed)
+        return self._signers[key].receipt(head.session, seq, hash)

@@ -1,0 +1,74 @@
+"""Rebuilding a head from the database: a snapshot, then the entries after it."""
+
+from collections.abc import Sequence
+
+import asyncpg
+
+from arbitre.domain.history import History
+from arbitre.service.log.entry import read_entry, ruling_of
+from arbitre.service.log.head import Head
+from arbitre.service.store import snapshots
+from arbitre.service.store.database import Pool
+from arbitre.service.store.reading import GRANT_COLUMNS, PAGE, grant_in
+
+_ROWS = f"""
+    SELECT seq, hash, header, body, next_seed, first_voided, {GRANT_COLUMNS} FROM entries
+    WHERE session_id = $1 AND seq >= $2 AND seq <= $3 ORDER BY seq
+"""
+
+
+async def load(pool: Pool, session: str, *, until: int | None = None, since: int | None = None) -> tuple[Head, History]:
+    """The log after entry `until`, or at its end, with a history that goes back to entry `since` at least."""
+    if until is None:
+        until = await pool.fetchval("SELECT coalesce(max(seq), 0) FROM entries WHERE session_id = $1", session)
+    head = await _base(pool, session, until, until if since is None else min(until, since - 1))
+    history = History()
+    history.last_seq = head.seq
+    # With no usable snapshot, as after an upgrade, leave some behind for the next load.
+    rebuilding = head.seq == 0 and since is None
+    for first in range(head.seq + 1, until + 1, PAGE):
+        for row in await pool.fetch(_ROWS, session, first, min(first + PAGE - 1, until)):
+            head = _after(head, row, history)
+            if rebuilding and snapshots.due(head):
+                await snapshots.save(pool, head)
+    return head, history
+
+
+async def _base(pool: Pool, session: str, until: int, latest: int) -> Head:
+    """The newest snapshot from which no entry to fold voids something older."""
+    while True:
+        head = await snapshots.newest(pool, session, latest)
+        if head is None:
+            return Head(session)
+        first_voided = await pool.fetchval(
+            """
+            SELECT min(first_voided) FROM entries
+            WHERE session_id = $1 AND seq > $2 AND seq <= $3 AND first_voided IS NOT NULL
+            """,
+            session,
+            head.seq,
+            until,
+        )
+        if first_voided is None or first_voided > head.seq:
+            return head
+        latest = first_voided - 1
+
+
+async def catch_up(pool: Pool, head: Head) -> Head | None:
+    """The head with what others have written since. None when it has to be loaded afresh."""
+    rows: Sequence[asyncpg.Record] = await pool.fetch(_ROWS, head.session, head.seq, head.seq + snapshots.EVERY)
+    if not rows or rows[0]["hash"] != head.hash or len(rows) > snapshots.EVERY:
+        return None
+    if any(row["first_voided"] for row in rows[1:]):
+        return None
+    for row in rows[1:]:
+        head = _after(head, row, None)
+    return head
+
+
+def _after(head: Head, row: asyncpg.Record, history: History | None) -> Head:
+    entry = read_entry(row["header"], row["body"])
+    ruling = ruling_of(entry.header, entry.body)
+    if ruling.event is None:
+        raise RuntimeError(f"entry {ruling.seq} of {head.session} was written by a later release")
+    return head.after(ruling, entry.hash, row["next_seed"], grant_in(row), history)

@@ -1,0 +1,102 @@
+"""Reading entries. Every query stays within one session, and ends at a head that the caller has checked."""
+
+from collections.abc import AsyncIterator, Collection
+
+import asyncpg
+
+from arbitre.domain.records import Seat, may_read
+from arbitre.service.log.entry import Entry, read_entry
+from arbitre.service.log.head import Grant, Head
+from arbitre.service.store.database import Pool
+
+PAGE = 500
+GRANT_COLUMNS = "granted_seat, token_hash, token_salt, first_seed"
+
+# A filter must not match a sealed entry by something that only its body says.
+_READABLE = """(
+    readers IS NULL OR $6 OR $7 = ANY(readers) OR EXISTS (
+        SELECT FROM entries opening
+        WHERE opening.session_id = $1 AND opening.seq > entry.seq AND opening.seq <= $3
+            AND opening.opens IS NOT NULL AND entry.seq = ANY(opening.opens)
+    )
+)"""
+_RANGE = (
+    "SELECT header, body FROM entries entry WHERE session_id = $1 AND seq > $2 AND seq <= $3 {} ORDER BY seq LIMIT $4"
+)
+_ALL = _RANGE.format("")
+_OF_FIGHT = _RANGE.format(f"AND fight = $5 AND (fight_is_public OR {_READABLE})")
+_OF_REFERENCE = _RANGE.format(f"AND reference = $5 AND ($8::text IS NULL OR fight = $8) AND {_READABLE}")
+
+
+def grant_in(row: asyncpg.Record) -> Grant | None:
+    if row["granted_seat"] is None:
+        return None
+    return Grant(row["granted_seat"], row["token_hash"], row["token_salt"], row["first_seed"])
+
+
+async def page(
+    pool: Pool, head: Head, seat: Seat, after: int, limit: int, fight: str | None = None, reference: str | None = None
+) -> list[Entry]:
+    span, reader = (head.session, after, head.seq, limit), (seat.role == "mj", seat.id)
+    if reference is not None:
+        rows = await pool.fetch(_OF_REFERENCE, *span, reference, *reader, fight)
+    elif fight is not None:
+        rows = await pool.fetch(_OF_FIGHT, *span, fight, *reader)
+    else:
+        rows = await pool.fetch(_ALL, *span)
+    return [read_entry(*row) for row in rows]
+
+
+async def numbered(pool: Pool, session: str, seqs: Collection[int]) -> list[Entry]:
+    rows = await pool.fetch(
+        "SELECT header, body FROM entries WHERE session_id = $1 AND seq = ANY($2::integer[]) ORDER BY seq",
+        session,
+        list(seqs),
+    )
+    return [read_entry(*row) for row in rows]
+
+
+async def opened_among(pool: Pool, head: Head, seqs: Collection[int]) -> set[int]:
+    """Those of these sealed entries that have been made public."""
+    if not seqs or min(seqs) >= head.seq:
+        return set()
+    rows = await pool.fetch(
+        """
+        SELECT opened FROM entries, unnest(opens) opened
+        WHERE session_id = $1 AND seq > $2 AND seq <= $3 AND opens IS NOT NULL AND opened = ANY($4::integer[])
+        """,
+        head.session,
+        min(seqs),
+        head.seq,
+        list(seqs),
+    )
+    return {row[0] for row in rows}
+
+
+async def exported(pool: Pool, head: Head, seat: Seat) -> AsyncIterator[list[tuple[bytes, bytes | None]]]:
+    """The stored bytes a page at a time, without the bodies that are sealed to the seat."""
+    for after in range(0, head.seq, PAGE):
+        rows = await pool.fetch(
+            "SELECT seq, readers, header, body FROM entries "
+            "WHERE session_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq",
+            head.session,
+            after,
+            min(after + PAGE, head.seq),
+        )
+        sealed = {seq for seq, readers, _, _ in rows if readers is not None and not may_read(seat, readers)}
+        sealed -= await opened_among(pool, head, sealed)
+        yield [(header, None if seq in sealed else body) for seq, _, header, body in rows]
+
+
+async def with_key(pool: Pool, session: str, seat: str, key: bytes) -> tuple[Entry, Grant | None, bytes] | None:
+    """The entry that a seat made with this idempotency key, its grant, and the hash of its request."""
+    row = await pool.fetchrow(
+        f"""
+        SELECT header, body, request_hash, {GRANT_COLUMNS} FROM entries
+        WHERE session_id = $1 AND seat = $2 AND idempotency_key = $3
+        """,
+        session,
+        seat,
+        key,
+    )
+    return None if row is None else (read_entry(row["header"], row["body"]), grant_in(row), row["request_hash"])

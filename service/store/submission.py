@@ -1,0 +1,64 @@
+"""A command on its way to the log, and what becomes of it."""
+
+from msgspec import Struct
+
+from arbitre.domain.refusal import Refusal
+from arbitre.domain.ruling import Order
+from arbitre.service.log.entry import Entry, Remarks
+from arbitre.service.log.head import Grant, Head
+
+
+class Submission(Struct, frozen=True):
+    session: str
+    order: Order
+    remarks: Remarks = Remarks()
+    token_hash: bytes | None = None
+    """The caller's token, checked against the very head that the command is decided on. None for the host."""
+    key: bytes | None = None
+    """The hash of the idempotency key."""
+    request_hash: bytes | None = None
+    expected_seq: int | None = None
+    grant: Grant | None = None
+
+    def require_token(self, head: Head) -> None:
+        if self.token_hash is not None and head.seat_of(self.token_hash) is None:
+            raise dead_token()
+
+    def require_expected_seq(self, head: Head) -> None:
+        if self.expected_seq is not None and self.expected_seq != head.seq:
+            raise Refusal(
+                "unexpected_seq",
+                f"The log ends at entry {head.seq}, not {self.expected_seq}. Read what is new, then ask again.",
+                f"Le journal s'arrête à l'entrée {head.seq}, et non {self.expected_seq}. "
+                "Lisez la suite, puis redemandez.",
+                field="expected_seq",
+                seq=head.seq,
+            )
+
+
+class Accepted(Struct, frozen=True):
+    """A committed entry, made now or by an earlier request with the same key."""
+
+    entry: Entry
+    grant: Grant | None
+    head: Head
+
+
+class Unauthorized(Refusal):
+    """No token, or one that opens nothing."""
+
+
+class KeyReused(Refusal):
+    """An idempotency key came back with another request."""
+
+
+class Busy(Refusal):
+    """Nothing was written, and the same request may be sent again."""
+
+
+def dead_token() -> Unauthorized:
+    return Unauthorized(
+        "invalid_token",
+        "This token is unknown, replaced or revoked. Ask the MJ for a new one.",
+        "Ce jeton est inconnu, remplacé ou révoqué. Demandez-en un autre au MJ.",
+    )
