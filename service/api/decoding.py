@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import json
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -37,7 +38,7 @@ def decode_body(data: bytes, kind: type[S]) -> S:
     except msgspec.ValidationError as error:
         raise _explained(str(error), kind) from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        if isinstance(error, UnicodeError) or "surrogate" in str(error):
+        if _broken_text(data):
             raise Invalid(
                 "invalid_text",
                 "The request holds broken text, such as half of an emoji. Send whole characters, in UTF-8.",
@@ -49,6 +50,15 @@ def decode_body(data: bytes, kind: type[S]) -> S:
             f"La requête n'est pas du JSON ({error}). Envoyez un seul objet JSON, en UTF-8.",
         ) from None
     return body
+
+
+def _broken_text(data: bytes) -> bool:
+    """Whether it is JSON but for its characters. Python's own parser lets half a surrogate pair through."""
+    try:
+        json.dumps(json.loads(data.decode("utf-8-sig")), ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        return isinstance(error, UnicodeError)
+    return False
 
 
 def decode_query(query: bytes, kind: type[S]) -> S:

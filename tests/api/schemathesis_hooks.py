@@ -1,0 +1,47 @@
+"""Gives schemathesis real sessions and their tokens, so that its requests reach the rules."""
+
+import os
+
+import httpx
+import schemathesis
+
+from arbitre.domain.rulesets import RULESETS
+
+http = httpx.Client(base_url=os.environ["ARBITRE_URL"], trust_env=False)
+tokens = {}
+sessions = {}
+
+
+def session_for(path):
+    ruleset = next((id for id in RULESETS if f"/{id}/" in path), "d6")
+    if ruleset not in sessions:
+        opened = http.post("/v1/sessions", json={"ruleset": ruleset}).json()
+        sessions[ruleset], tokens[opened["id"]] = opened["id"], opened["token"]
+    return sessions[ruleset]
+
+
+@schemathesis.auth(refresh_interval=None).apply_to(path_regex=r"\{session\}")
+class SeatToken:
+    def get(self, case, context):
+        return session_for(case.operation.path)
+
+    def set(self, case, session, context):
+        if case.path_parameters.get("session") not in tokens:
+            case.path_parameters["session"] = session
+        case.headers["Authorization"] = f"Bearer {tokens[case.path_parameters['session']]}"
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    if response.status_code == 201 and "token" in (reply := response.json()):
+        if case.operation.path == "/v1/sessions":
+            tokens[reply["id"]] = reply["token"]
+        elif reply["id"] in ("mj", "opener"):
+            tokens[case.path_parameters["session"]] = reply["token"]
+
+
+@schemathesis.check
+def schema_is_as_strict_as_the_decoder(context, response, case):
+    """What the schema allows may be refused for what it means, such as `9D+x`, but never for its shape."""
+    if case.meta and case.meta.generation.mode.is_positive and response.status_code == 400:
+        assert response.json()["code"] not in ("invalid_request", "invalid_json"), response.json()["detail"]

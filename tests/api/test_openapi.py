@@ -1,0 +1,49 @@
+import json
+import re
+from importlib.resources import files
+
+import pytest
+from openapi_spec_validator import validate
+
+from arbitre.domain.rulesets import RULESETS
+from arbitre.service.api.document import rendered
+from arbitre.service.api.operation import SESSION
+from arbitre.service.api.routes import OPERATIONS
+from tests.client import Seat
+
+PUBLISHED = files("arbitre.openapi").joinpath("openapi.json").read_text(encoding="utf-8")
+
+
+def test_the_published_document_is_the_servers(http):
+    same = rendered() == PUBLISHED == http.get("/openapi.json").text
+    assert same, "run ./run openapi"
+
+
+def test_it_is_valid_and_suits_every_generator():
+    document = json.loads(PUBLISHED)
+    validate(document)
+    assert not re.search(r'"(oneOf|anyOf|prefixItems)"', PUBLISHED)
+    assert [name for name, schema in document["components"]["schemas"].items() if "description" not in schema] == []
+    assert all(operation.example is not None for operation in OPERATIONS if operation.body)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_rule_sets_examples_work_in_order(http, ruleset):
+    mj = Seat.opening(http, ruleset)
+    for operation in OPERATIONS:
+        path = operation.path.format(session=mj.session, **operation.path_example)
+        if operation.path.startswith((f"{SESSION}/{ruleset}/", f"/v1/odds/{ruleset}/")):
+            reply = http.request(
+                operation.method, path, json=operation.example, headers={"Authorization": f"Bearer {mj.token}"}
+            )
+            assert reply.status_code == operation.status, (operation.id, reply.text)
+    assert mj.read()["last_seq"] > 3
+    assert mj.verify().ok
+
+
+def test_the_reference_loads_nothing_from_elsewhere(http):
+    page = http.get("/docs")
+    assert "default-src 'self'" in page.headers["content-security-policy"]
+    assets = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    assert len(assets) == 4
+    assert [http.get(f"/{asset}").status_code for asset in assets] == [200] * 4
