@@ -31,7 +31,7 @@ class EnteredDice(Input, frozen=True):
 
     name: Name
     """The roll's name, such as `actor` or `actor.wild`."""
-    faces: Annotated[list[Annotated[int, Meta(ge=1, le=limits.DIE_SIDES)]], Meta(max_length=limits.COMMAND_DICE)]
+    faces: Annotated[list[Annotated[int, Meta(ge=1, le=limits.DIE_SIDES)]], Meta(max_length=500)]
 
 
 class Dice:

@@ -29,7 +29,7 @@ class Envelope(Input, frozen=True):
     """Further seats that may read a private entry."""
     fight: Id | None = None
     """The fight whose replay the entry belongs to."""
-    entered: Annotated[list[EnteredDice], Meta(max_length=1000)] | None = None
+    entered: Annotated[list[EnteredDice], Meta(max_length=300)] | None = None
     """Dice thrown by hand. Missing faces come from the seed; surplus ones come back in `unused`."""
     label: Label | None = None
     """What it is for, in your words."""
