@@ -24,7 +24,8 @@ from arbitre.service.log.verifier import verify
 from arbitre.service.log.views import Viewer
 
 SESSION = "3f2b8c1e-5a47-4d09-9c63-7e1f0a2b4d58"
-SIGNER = Signer(bytes(range(32)))
+SIGNING_SEED = bytes(range(32))
+SIGNER = Signer(SIGNING_SEED)
 ENVELOPE = ("visibility", "readers", "fight", "entered", "amends")
 REMARKS = ("nonce", "label", "reference", "reason")
 
@@ -40,6 +41,7 @@ class Game:
         self.head = head.Head(SESSION)
         self.history = History()
         self.entries = []
+        self.orders = []
         self._random = random.Random(seed)
         self.opener = "opener" if (options or {}).get("refereed") is False else "mj"
         self.play("open_session", {"ruleset": ruleset, "options": options, "public_key": SIGNER.public_key})
@@ -79,6 +81,7 @@ class Game:
             written = head.write(self.head, order, remarks, grant, self.history)
         self.head = written.head
         self.entries.append(written.entry)
+        self.orders.append((order, remarks, grant, written))
 
     @contextmanager
     def _scripted(self, dice):
@@ -92,6 +95,11 @@ class Game:
     @property
     def last(self):
         return self.entries[-1]
+
+    @property
+    def states(self):
+        """The state after each entry."""
+        return [written.head.state for *_, written in self.orders]
 
     @property
     def seq(self):

@@ -1,0 +1,68 @@
+"""What a release stored opens, whole, in every later one."""
+
+import asyncio
+import gzip
+import json
+from pathlib import Path
+
+import asyncpg
+import httpx
+import pytest
+
+from arbitre.domain.rulesets import RULESETS
+from arbitre.service.log.export import read_export
+from arbitre.service.log.verifier import verify
+from tests.client import Seat
+from tests.postgres import new_database
+from tests.serving import running_server
+
+RELEASES = sorted(dump.parent for dump in Path(__file__).parent.glob("*/database.sql.gz"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def thawed(path):
+    return gzip.decompress(path.read_bytes())
+
+
+def sessions(release):
+    return json.loads(thawed(release / "sessions.json.gz"))
+
+
+def still_holds(now, then):
+    """Later releases may add fields, and nothing else."""
+    if isinstance(then, dict):
+        return all(name in now and still_holds(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(still_holds, now, then))
+    return now == then
+
+
+def test_every_rule_set_is_frozen():
+    assert {session["ruleset"] for release in RELEASES for session in sessions(release)} == set(RULESETS)
+
+
+@each_release
+def test_its_exports_verify(release):
+    for session in sessions(release):
+        report = verify(read_export(thawed(release / session["export"])))
+        assert report.ok, [finding for finding in report.findings if finding.verdict == "failed"]
+        assert session["opener"] != "mj" or set(report.verdicts) == {"verified"}
+
+
+@each_release
+def test_its_database_opens_and_play_goes_on(postgres_url, release):
+    async def restore():
+        connection = await asyncpg.connect(url)
+        await connection.execute(thawed(release / "database.sql.gz").decode())
+        await connection.close()
+
+    url = new_database(postgres_url)
+    asyncio.run(restore())
+    with running_server("--database-url", url) as server, httpx.Client(base_url=server.url, timeout=60) as http:
+        for session in sessions(release):
+            opener, ann = (Seat(http, session["id"], id, session["tokens"][id]) for id in (session["opener"], "ann"))
+            assert opener.read("/export") == json.loads(thawed(release / session["export"]))
+            assert still_holds(ann.read(f"/{session['ruleset']}/state"), session["state"])
+            assert all(view["text"] for view in ann.entries(lang="fr"))
+            ann.play("/rolls", {"notation": "2d6"})
+            assert ann.verify().ok

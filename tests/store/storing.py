@@ -1,0 +1,39 @@
+"""A game that was played in memory, played again through the store on the same seeds."""
+
+import itertools
+import uuid
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from arbitre.domain.session.opening import OpenSession
+from arbitre.service import tokens
+from arbitre.service.log import head
+from arbitre.service.log.receipts import Signer
+from arbitre.service.store.submission import Submission
+from tests.game import SIGNING_SEED
+
+
+async def store_game(game, stores):
+    """The new session's id, and its tokens by seat. Commands go to each store in turn."""
+    session, held = str(uuid.uuid4()), {}
+    await stores[0].pool.execute(
+        "INSERT INTO signing_keys (public_key, signing_seed) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        Signer(SIGNING_SEED).public_key,
+        SIGNING_SEED,
+    )
+    for (order, remarks, grant, written), store in zip(game.orders, itertools.cycle(stores)):
+        seeds = [written.next_seed]
+        if isinstance(order.command, OpenSession):
+            seeds.insert(0, bytes.fromhex(written.entry.body.seed))
+            grant = head.Grant(order.seat, b"", b"")
+        elif not written.entry.body.follow_up:
+            # With the ids that were made up for it.
+            command = written.entry.body.command
+            order = replace(order, command=command[command["type"]])
+        if grant:
+            grant = tokens.new_grant(session, grant.seat, "fixture", grant.first_seed)
+            held[grant.seat] = tokens.token_from(session, "fixture", grant.salt)
+        with patch.object(head, "new_seed", itertools.cycle(seeds).__next__):
+            await store.submit(Submission(session, order, remarks, grant=grant))
+    return session, held

@@ -1,0 +1,37 @@
+"""Whatever a process has cached, and whichever snapshots there are, the state is the fold of the log."""
+
+import asyncio
+
+import pytest
+
+from arbitre.domain.rulesets import RULESETS
+from arbitre.service.store import snapshots
+from arbitre.service.store.loading import load
+from arbitre.service.store.migrate import migrate
+from arbitre.service.store.store import open_store
+from tests.domain.random_games import played
+from tests.postgres import new_database
+from tests.store.storing import store_game
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_game_stored_through_two_processes_loads_at_every_entry(postgres_url, monkeypatch, ruleset):
+    # Snapshots this close make voids, amendments and openings reach across them.
+    monkeypatch.setattr(snapshots, "EVERY", 3)
+    url, game = new_database(postgres_url), played(ruleset, 1)
+    migrate(url)
+
+    async def check():
+        async with open_store(url) as one, open_store(url) as other:
+            session, _ = await store_game(game, [one, one, other])
+            await one.writer.drain()
+            await other.writer.drain()
+            assert await one.pool.fetchval("SELECT count(*) FROM snapshots") == game.seq // 3
+            for seq, state in enumerate(game.states, 1):
+                assert (await load(one.pool, session, until=seq))[0].state == state
+            live = await other.sessions.fresh(session)
+            for damage in ("UPDATE snapshots SET head = 'rubbish'", "DELETE FROM snapshots"):
+                await one.pool.execute(damage)
+                assert (await load(one.pool, session))[0] == live
+
+    asyncio.run(check())
