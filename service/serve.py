@@ -14,11 +14,12 @@ from pathlib import Path
 
 import asyncpg
 from msgspec.structs import replace
+from sqlalchemy.exc import DBAPIError
 
 from arbitre.service.settings import Settings
 from arbitre.service.store.cluster import ClusterError, default_data_dir, private_postgres
 from arbitre.service.store.data_dir import kept_secret, make_data_dir
-from arbitre.service.store.migrate import migrate
+from arbitre.service.store.migrate import NewerDatabase, migrate
 from arbitre.service.workers import run_workers
 
 CONNECT_SECONDS = 10
@@ -44,13 +45,11 @@ def serve(settings: Settings) -> None:
         if not (ipaddress.ip_address(address).is_loopback or settings.open_creation or settings.host_key):
             kept_key = _kept_host_key(data_dir)
         asyncio.run(_check_database(database_url))
-        migrate(database_url)
+        _migrate(database_url)
 
         greeting = _greeting(settings, address, port, data_dir, kept_key)
         stack.enter_context(_printing_once_ready(greeting, _own_address(address), port))
-        settled = replace(
-            settings, port=port, database_url=database_url, host_key=settings.host_key or kept_key
-        )
+        settled = replace(settings, port=port, database_url=database_url, host_key=settings.host_key or kept_key)
         if not run_workers(settled, listener):
             raise ServeError("Arbitre could not start. The cause is printed above.")
 
@@ -120,6 +119,19 @@ async def _check_database(url: str) -> None:
             f"The database is encoded in {encoding}, and Arbitre needs UTF8. "
             "Make one with: createdb --encoding=UTF8 --template=template0 arbitre"
         )
+
+
+def _migrate(url: str) -> None:
+    try:
+        migrate(url)
+    except NewerDatabase as error:
+        raise ServeError(str(error)) from error
+    except DBAPIError as error:
+        reason = (error.orig and error.orig.__cause__) or error.orig
+        raise ServeError(
+            f"The database could not be migrated, and is unchanged: {reason}. "
+            "Arbitre needs a database of its own, in which its role may create tables."
+        ) from error
 
 
 def _own_address(address: str) -> str:

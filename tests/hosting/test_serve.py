@@ -66,10 +66,8 @@ def is_closed(url):
 
 def test_a_first_start_prints_a_working_curl_line_refuses_a_second_and_stops_cleanly(data_dir):
     with running_server("--data-dir", data_dir) as server:
-        assert "First session" in json.dumps(run_printed_curl(server))
-        assert f"already running on {data_dir} (process {server.process.pid})" in refusal(
-            "--data-dir", data_dir
-        )
+        assert run_printed_curl(server)["token"]
+        assert f"already running on {data_dir} (process {server.process.pid})" in refusal("--data-dir", data_dir)
         assert "POST" not in server.output
     assert server.process.returncode == 0
     assert read_pid_file(data_dir) is None
@@ -115,7 +113,7 @@ def test_beyond_loopback_a_host_key_is_made_kept_and_demanded(database_url, tmp_
     key_file = tmp_path / "data" / "host.key"
     with running_server(*flags) as server:
         assert open_session(server).status_code == 401
-        assert run_printed_curl(server)
+        assert run_printed_curl(server)["token"]
         key = key_file.read_text().strip()
     assert stat.S_IMODE(key_file.stat().st_mode) == 0o600
     assert list(key_file.parent.iterdir()) == [key_file]
@@ -127,7 +125,7 @@ def test_a_key_that_the_host_chose_is_demanded_and_never_printed(database_url):
     env = {"ARBITRE_HOST_KEY": "sesame-ouvre-toi", "ARBITRE_DATABASE_URL": database_url}
     with running_server("--host", "0.0.0.0", env=env) as server:
         assert open_session(server, "another").status_code == 401
-        assert run_printed_curl(server, env)
+        assert run_printed_curl(server, env)["token"]
         assert "sesame" not in server.output
 
 
@@ -177,3 +175,9 @@ def test_a_role_that_may_not_create_tables_is_told_so(postgres_url):
     query(postgres_url, "CREATE ROLE guest LOGIN PASSWORD 'guest'")
     as_guest = url._replace(netloc=f"guest:guest@127.0.0.1:{url.port}").geturl()
     assert "permission denied" in refusal("--database-url", as_guest)
+
+
+def test_a_database_of_a_later_release_is_refused(postgres_url):
+    url = new_database(postgres_url)
+    query(url, "CREATE TABLE alembic_version AS SELECT 'future' AS version_num")
+    assert "made by a later release" in refusal("--database-url", url)
