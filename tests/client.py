@@ -41,7 +41,7 @@ class Seat:
         """The problem that a command must meet. Nothing may be written."""
         before = self.read()["last_seq"]
         reply = self.post(path, body, **options)
-        assert reply.headers["content-type"] == "application/problem+json", reply.text
+        assert reply.headers["content-type"] == "application/problem+json; charset=utf-8", reply.text
         assert self.read()["last_seq"] == before
         return accepted(reply, status)
 

@@ -2,18 +2,20 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from msgspec import NODEFAULT
 from msgspec.structs import fields
 
 from arbitre.domain.fields import Id, Seq
+from arbitre.domain.table import Table
 from arbitre.service.api.call import KEY_LENGTH
 from arbitre.service.api.operation import Operation
 from arbitre.service.api.problems import MEDIA_TYPE, Problem
 from arbitre.service.api.routes import OPERATIONS
 from arbitre.service.api.routes.server import VERSION
 from arbitre.service.api.schemas import Schema, Schemas, field_notes, prose
+from arbitre.service.log.views import EntryView
 
 _INTRODUCTION = """\
 A referee for tabletop role-playing games. Every roll goes into a log with its seed, so anyone can check it.
@@ -89,17 +91,32 @@ def _operation(operation: Operation, schemas: Schemas) -> Schema:
         "operationId": operation.id,
         "tags": [operation.tag],
         "summary": operation.summary,
-        "description": prose(operation.description) or meaning,
+        "description": f"{prose(operation.description) or meaning}\n\n{_outcome(operation)}".rstrip(),
         "security": _SECURITY[operation.auth],
         "parameters": _parameters(operation, schemas),
     }
     if operation.body:
         body = {"schema": schemas.of(operation.body, request=True), "example": operation.example}
         described["requestBody"] = {"required": True, "content": {"application/json": body}}
+        # Or else SDKs name the argument after its type: `d6RollCheck(d6RollCheckRequest: D6RollCheckRequest(…))`.
+        described["x-codegen-request-body-name"] = "body"
+    if "text/event-stream" in operation.media:
+        # Keeps it out of the SDKs, where its method would wait for the end of the reply.
+        described["x-internal"] = True
     problems = {
         str(status): {"$ref": f"#/components/responses/{_PROBLEMS[status][0]}"} for status in _statuses(operation)
     }
     return described | {"responses": {str(operation.status): success, **problems}}
+
+
+def _outcome(operation: Operation) -> str:
+    """Names the field of the entry that holds a command's result, among the dozens that an SDK offers."""
+    command = getattr(operation.body, "DESCRIBED_BY", [None])[0]
+    if operation.reply is not EntryView or not hasattr(command, "decide"):
+        return ""
+    result = get_type_hints(command.decide, localns={"Table": Table})["return"]
+    types = [f"`{event.TYPE}`" for event in get_args(result) or [result] if hasattr(event, "TYPE")]
+    return f"The result is in the entry's {' or '.join(types)}." if types else ""
 
 
 def _statuses(operation: Operation) -> list[int]:
@@ -136,6 +153,7 @@ def _parameters(operation: Operation, schemas: Schemas) -> list[Schema]:
                 maxLength=KEY_LENGTH,
             )
         )
+    parameters += [_header(name, description) for name, description in operation.headers.items()]
     parameters.append(_header("Accept-Language", "`fr` for French. The default is English."))
     if operation.query:
         for field in fields(operation.query):

@@ -13,6 +13,7 @@ from arbitre.domain.fields import Output
 from arbitre.domain.refusal import Forbidden, Invalid, NotFound, Refusal
 from arbitre.domain.words import Lang, one_line
 from arbitre.service.store.database import UNAVAILABLE
+from arbitre.service.store.feeds import TooManyStreams
 from arbitre.service.store.submission import Busy, KeyReused, Unauthorized
 
 MEDIA_TYPE = "application/problem+json"
@@ -64,10 +65,11 @@ _STATUSES: dict[type[Refusal], int] = {
     Refusal: 409,
     TooLarge: 413,
     KeyReused: 422,
+    TooManyStreams: 429,
     Fault: 500,
     Busy: 503,
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}}
 
 
 @lru_cache(maxsize=256)
@@ -102,7 +104,9 @@ def answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]
         also=None if refusal.also is None else list(refusal.also),
     )
     headers = _HEADERS.get(status, {}) | ((isinstance(error, HTTPException) and error.headers) or {})
-    return Response(msgspec.json.encode(problem), status_code=status, media_type=MEDIA_TYPE, headers=headers)
+    # With no charset, Dart's HTTP client reads this type as Latin-1.
+    media_type = f"{MEDIA_TYPE}; charset=utf-8"
+    return Response(msgspec.json.encode(problem), status_code=status, media_type=media_type, headers=headers)
 
 
 def no_such_route() -> NotFound:

@@ -10,17 +10,21 @@ import re
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct, inspect
 
-from arbitre.domain.fields import Input
+from arbitre.domain.fields import Input, Visibility
 from arbitre.service.api.decoding import without_null
+from arbitre.service.api.samples import SAMPLES
 
 Schema = dict[str, Any]
 
 # Where a plain name would clash with one of the SDKs' own.
 _NAMES = {"Header": "EntryHeader"}
+# Every command takes it, so it is one type. Flutter and SwiftUI have a `Visibility` of their own.
+_VISIBILITY = "EntryVisibility"
+_INT32 = range(-(2**31), 2**31)
 
 
 class Schemas:
@@ -43,8 +47,8 @@ class Schemas:
                 plain = {"type": "string" if isinstance(info.values[0], str) else "integer"}
                 return plain | {"enum": list(info.values)} if request else plain
             case inspect.StrType() if request:
-                # That lookahead is only for Python, whose `$` differs from the schemas'.
-                pattern = info.pattern and info.pattern.removesuffix(r"(?!\n)")
+                # That lookahead is only for Python, whose `$` differs from the schemas'. PCRE and RE2 have no `\u`.
+                pattern = info.pattern and info.pattern.removesuffix(r"(?!\n)").replace(r"\u00", r"\x")
                 return {
                     "type": "string",
                     **_given(minLength=info.min_length, maxLength=info.max_length, pattern=pattern),
@@ -52,13 +56,16 @@ class Schemas:
             case inspect.StrType():
                 return {"type": "string"}
             case inspect.IntType():
-                return {"type": "integer", **(_given(minimum=info.ge, maximum=info.le) if request else {})}
+                wide = any(bound not in _INT32 for bound in (info.ge or 0, info.le or 0))
+                bounds = _given(minimum=info.ge, maximum=info.le) if request else {}
+                return _given(type="integer", format="int64" if wide else None, **bounds)
             case inspect.FloatType():
                 return {"type": "number", "format": "double"}
             case inspect.BoolType():
                 return {"type": "boolean"}
             case inspect.DictType():
-                return {"type": "object", "additionalProperties": True}
+                free = isinstance(info.value_type, inspect.AnyType)
+                return {"type": "object", "additionalProperties": free or self._schema(info.value_type, request)}
         raise TypeError(f"{info} does not suit every SDK generator")
 
     def _reference(self, info: inspect.StructType, request: bool) -> Schema:
@@ -67,7 +74,7 @@ class Schemas:
             name = f"{name}Input" if request else f"Logged{name}"
         if name not in self._owners:
             self._owners[name] = (info.cls, request)
-            self.components[name] = self._object(info, request)
+            self.components[name] = self._object(info, request) | _given(example=SAMPLES.get(name))
         if self._owners[name] != (info.cls, request):
             raise TypeError(f"two structs are named {name}")
         return {"$ref": f"#/components/schemas/{name}"}
@@ -99,6 +106,9 @@ class Schemas:
         if nullable and "enum" in schema:
             schema["enum"] = [*schema["enum"], None]
         extra = _given(description=note, nullable=nullable or None)
+        if set(schema.get("enum", ())) == {*get_args(Visibility), None}:
+            self.components.setdefault(_VISIBILITY, schema | extra)
+            return {"$ref": f"#/components/schemas/{_VISIBILITY}"}
         # In 3.0, whatever stands beside a reference is ignored.
         return {"allOf": [schema], **extra} if "$ref" in schema and extra else schema | extra
 
