@@ -8,6 +8,7 @@ from arbitre.domain import limits
 from arbitre.domain.dice import Roll
 from arbitre.domain.records import Key, Seat, Stack, State, may_read, subject, unsealed
 from arbitre.domain.refusal import NotFound, Refusal
+from arbitre.domain.ruleset import Notice
 from arbitre.domain.ruling import Ruling
 from arbitre.domain.setup import SETUP, Setup
 
@@ -121,24 +122,27 @@ class History:
         To decide an entry again, what it only read must not have changed since either.
         """
         first = self.past[min(seqs)]
-        changed = first.changed
+        undone, changed = set(first.before), first.changed
         read = set(first.ruling.touches) if redeciding else set()
         resting = []
         for past in self.after(first.ruling.seq):
-            seq, its_changes = past.ruling.seq, past.changed
-            if seq in self.voided_by or past.permanent:
+            ruling = past.ruling
+            if ruling.seq in self.voided_by or past.permanent:
                 continue
-            if seq in seqs:
-                changed |= its_changes
-            # A sealed roll that changed nothing must not show through a refusal.
-            elif (its_changes or self.readable(seq, seat)) and (
-                _OPTIONS in changed
-                or not changed.isdisjoint(past.ruling.touches)
-                or not its_changes.isdisjoint(changed | read)
-            ):
-                resting.append(seq)
-                changed |= its_changes
-        return resting
+            if self.readable(ruling.seq, seat) or ruling.audience.notice != Notice():
+                rests = (
+                    _OPTIONS in changed
+                    or not changed.isdisjoint(ruling.touches)
+                    or not past.changed.isdisjoint(changed | read)
+                )
+            else:
+                # A secret must not show through a refusal, unless undoing these would destroy what it wrote.
+                rests = not undone.isdisjoint(past.before)
+            if rests or ruling.seq in seqs:
+                undone.update(past.before)
+                changed |= past.changed
+                resting.append(ruling.seq)
+        return [seq for seq in resting if seq not in seqs]
 
     def undo(self, state: State, seqs: Collection[int]) -> State:
         """The state as if these entries had not been. What was opened since stays open."""

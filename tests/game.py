@@ -48,6 +48,9 @@ class Game:
         for player in players:
             self.add_seat(player)
 
+    def reseed(self, seed):
+        self._random.seed(seed)
+
     def add_seat(self, id, role="player"):
         seed = self._random.randbytes(32)
         seat = {"id": id, "name": id.title(), "role": role, "commitment": digest(seed)}

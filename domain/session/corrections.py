@@ -25,7 +25,7 @@ class EntryVoided(Event, frozen=True):
     reason: str
 
     def narrate(self, lang: Lang) -> str:
-        seqs = lang.join([str(seq) for seq in (self.seq, *self.also)])
+        seqs = lang.listing([str(seq) for seq in (self.seq, *self.also)])
         if self.also:
             return lang(f"Entries {seqs} are voided: {self.reason}", f"Entrées {seqs} annulées : {self.reason}")
         return lang(f"Entry {seqs} is voided: {self.reason}", f"Entrée {seqs} annulée : {self.reason}")

@@ -100,7 +100,7 @@ class OptionsChanged(Event, frozen=True):
     def narrate(self, lang: Lang) -> str:
         if not self.changed:
             return lang("The options stay as they were", "Les options restent les mêmes")
-        return lang("Options changed from now on: ", "Options modifiées désormais : ") + lang.join(self.changed)
+        return lang("Options changed from now on: ", "Options modifiées désormais : ") + lang.listing(self.changed)
 
 
 class ChangeOptions(Command, frozen=True):

@@ -9,13 +9,16 @@ from msgspec.structs import replace
 from arbitre.domain.history import History
 from arbitre.domain.records import State
 from arbitre.domain.referee import reaches_back_to
+from arbitre.domain.session.opening import OpenSession
 from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Head, Written
 from arbitre.service.log.views import EntryView, Viewer
 from arbitre.service.store import reading
 from arbitre.service.store.database import Pool, connect
+from arbitre.service.store.feeds import Feeds
 from arbitre.service.store.keys import Keys
 from arbitre.service.store.loading import load
+from arbitre.service.store.news import News
 from arbitre.service.store.sessions import Sessions, Slot
 from arbitre.service.store.submission import Accepted, Busy, KeyReused, Submission
 from arbitre.service.store.writer import Writer
@@ -24,15 +27,18 @@ PATIENCE_SECONDS = 20
 
 
 class Store:
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: Pool, news: News) -> None:
         self.pool = pool
         self.keys = Keys(pool)
         self.sessions = Sessions(pool)
-        self.writer = Writer(pool)
+        self.feeds = Feeds(pool, self.sessions, news)
+        self.writer = Writer(pool, news, self.feeds)
 
     async def submit(self, submission: Submission) -> Accepted:
         """Carry out a command exactly once, or raise its refusal."""
         slot = self.sessions.slot(submission.session)
+        if not slot.head.seq and not isinstance(submission.order.command, OpenSession):
+            await self.sessions.refresh(slot)
         if reaches_back_to(slot.head.state, submission.order) is not None:
             async with slot.correcting:
                 return await self._until_settled(slot, submission, correction=True)
@@ -120,9 +126,10 @@ class Store:
 @asynccontextmanager
 async def open_store(url: str) -> AsyncIterator[Store]:
     pool = await connect(url)
-    store = Store(pool)
+    store = Store(pool, News(url))
     try:
         yield store
     finally:
+        store.feeds.close()
         await store.writer.drain()
         await pool.close()

@@ -17,8 +17,7 @@ from pathlib import Path
 import httpx
 
 from arbitre.domain.rulesets import RULESETS
-from arbitre.service.store.binaries import require_binaries
-from arbitre.service.store.cluster import private_postgres
+from arbitre.service.store.cluster import client_binary, private_postgres
 from arbitre.service.store.migrate import migrate
 from arbitre.service.store.store import open_store
 from tests.client import Seat
@@ -60,17 +59,9 @@ def freeze(folder):
                 export = f"{ruleset}-{number}.json.gz"
                 keep(folder / export, Seat(http, session, opener, tokens[opener]).get("/export").content)
                 state = Seat(http, session, "ann", tokens["ann"]).read(f"/{ruleset}/state")
-                kept.append(
-                    {
-                        "ruleset": ruleset,
-                        "id": session,
-                        "opener": opener,
-                        "tokens": tokens,
-                        "export": export,
-                        "state": state,
-                    }
-                )
-        words = [require_binaries().path("pg_dump"), "--no-owner", "--no-privileges", "--inserts", url]
+                seats = {"ruleset": ruleset, "id": session, "opener": opener, "tokens": tokens}
+                kept.append(seats | {"export": export, "state": state})
+        words = [client_binary("pg_dump"), "--no-owner", "--no-privileges", "--inserts", url]
         dump = subprocess.run(words, check=True, capture_output=True).stdout
         # Without psql's own commands, any driver can load it.
         keep(folder / "database.sql.gz", re.sub(rb"(?m)^\\.*\n", b"", dump))

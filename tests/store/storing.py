@@ -18,7 +18,8 @@ async def store_game(game, stores):
     """The new session's id, and its tokens by seat. Commands go to each store in turn."""
     session, held = str(uuid.uuid4()), {}
     await stores[0].pool.execute(
-        "INSERT INTO signing_keys (public_key, signing_seed) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        # Number 0 keeps it from signing new sessions.
+        "INSERT INTO signing_keys (number, public_key, signing_seed) VALUES (0, $1, $2) ON CONFLICT DO NOTHING",
         Signer(SIGNING_SEED).public_key,
         SIGNING_SEED,
     )
