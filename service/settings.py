@@ -13,3 +13,5 @@ class Settings(msgspec.Struct, frozen=True):
     # When set, opening a session takes this bearer token, unless open_creation is on.
     host_key: str | None = None
     open_creation: bool = False
+    # The origins whose pages may call the API, as browsers write them. None listed means any.
+    cors_origins: tuple[str, ...] = ()

@@ -9,24 +9,28 @@ from functools import partial
 from multiprocessing.process import BaseProcess
 
 import uvicorn
-from litestar import Litestar
+from litestar.types import ASGIApp
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from arbitre.service.api.app import create_app
-from arbitre.service.protocol import UpgradeDecliningProtocol
+from arbitre.service.connections import Connection, stopping
 from arbitre.service.settings import Settings
 
-DRAIN_SECONDS = 8
+DRAIN_SECONDS = 3
+SILENT_PEER_SECONDS = 60
 
 
 def run_workers(settings: Settings, listener: socket.socket) -> bool:
     """Serve until a signal says to stop. False if the application failed to start."""
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # A phone that lost its network closes nothing, and its streams would count against its seat for 15 minutes.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENT_PEER_SECONDS * 1000)
     config = uvicorn.Config(
         partial(_application, settings),
         factory=True,
         workers=settings.workers,
-        http=UpgradeDecliningProtocol,
+        http=Connection,
         ws="none",
         lifespan="on",
         access_log=False,
@@ -54,10 +58,10 @@ def run_workers(settings: Settings, listener: socket.socket) -> bool:
     return all(worker.exitcode != STARTUP_FAILURE for worker in supervisor.processes)
 
 
-def _application(settings: Settings) -> Litestar:
+def _application(settings: Settings) -> ASGIApp:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
-    return create_app(settings)
+    return create_app(settings, stopping)
 
 
 def _stop_after(parent: BaseProcess) -> None:

@@ -1,5 +1,6 @@
 """The Litestar application."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,9 +10,11 @@ import msgspec
 from litestar import Litestar, Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp
 
 from arbitre.service.api import problems, reference
 from arbitre.service.api.call import Call
+from arbitre.service.api.cors import Cors
 from arbitre.service.api.operation import Operation
 from arbitre.service.api.routes import OPERATIONS
 from arbitre.service.settings import Settings
@@ -22,14 +25,19 @@ _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _encode = msgspec.json.Encoder().encode
 
 
-def create_app(settings: Settings) -> Litestar:
+def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
+    """Streams and long polls end once `stopping` is set."""
+
     @asynccontextmanager
     async def with_store(app: Litestar) -> AsyncIterator[None]:
         assert settings.database_url is not None
         async with open_store(settings.database_url) as app.state.store:
+            watching = asyncio.create_task(stopping.wait())
+            watching.add_done_callback(lambda _: app.state.store.feeds.close())
             yield
+            watching.cancel()
 
-    return Litestar(
+    app = Litestar(
         route_handlers=[*(_handler(operation, settings) for operation in OPERATIONS), *reference.HANDLERS],
         lifespan=[with_store],
         exception_handlers={Exception: problems.answer},
@@ -37,11 +45,14 @@ def create_app(settings: Settings) -> Litestar:
         openapi_config=None,
         logging_config=None,
     )
+    return Cors(app, settings.cors_origins)
 
 
 def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
     async def handle(request: Request[Any, Any, Any]) -> ASGIResponse:
         reply = await operation.handle(Call(request, request.app.state.store, settings))
+        if isinstance(reply, ASGIResponse):
+            return reply
         if isinstance(reply, Response):
             return reply.to_asgi_response(None, request, headers=_HEADERS, status_code=operation.status)
         return ASGIResponse(

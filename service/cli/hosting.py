@@ -1,11 +1,13 @@
 """The host's commands."""
 
 import asyncio
+import re
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -17,6 +19,23 @@ Function = Callable[..., Any]
 def _option(flag: str, help: str, **settings: Any) -> Callable[[Function], Function]:
     variable = "ARBITRE_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, envvar=variable, show_envvar=True, show_default=True, help=help, **settings)
+
+
+def _origins(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_origin(text) for texts in given for text in texts.replace(",", " ").split())
+
+
+def _origin(text: str) -> str:
+    """As a browser would send it, from an address as people paste it."""
+    if text in ("*", "null"):
+        return text
+    with suppress(ValueError):
+        url = urlsplit(text)
+        host = (url.hostname or "").encode("idna").decode()
+        if url.scheme and re.fullmatch(r"[\w.:-]+", host):
+            port = "" if url.port in (None, {"http": 80, "https": 443}.get(url.scheme)) else f":{url.port}"
+            return f"{url.scheme}://{f'[{host}]' if ':' in host else host}{port}"
+    raise click.BadParameter(f"{text!r} is not an origin. Write each one in full, as in https://vtt.example:30000.")
 
 
 data_dir_option = _option("--data-dir", "Where the private PostgreSQL keeps its data.")
@@ -31,6 +50,15 @@ database_url_option = _option("--database-url", "Use this PostgreSQL server inst
 @_option("--workers", "Processes that serve requests.", type=click.IntRange(1, 256), default=1)
 @_option("--host-key", "The key that opens sessions. Beyond loopback, one is made if none is given.")
 @_option("--open-creation", "Let anyone open a session, with no host key.", is_flag=True)
+@click.option(
+    "--cors-origin",
+    "cors_origins",
+    multiple=True,
+    callback=_origins,
+    envvar="ARBITRE_CORS_ORIGINS",
+    show_envvar=True,
+    help="Let only pages of this origin call the API. Repeat it, or use commas. By default any may.",
+)
 def serve(**settings: Any) -> None:
     """Migrate the database and serve the API."""
     from arbitre.service.serve import ServeError

@@ -12,6 +12,8 @@ from arbitre.domain.refusal import Refusal
 from arbitre.service.log.head import Head, Written, write
 from arbitre.service.store import snapshots
 from arbitre.service.store.database import UNAVAILABLE, Pool
+from arbitre.service.store.feeds import Feeds
+from arbitre.service.store.news import CHANNEL, News
 from arbitre.service.store.sessions import Slot
 from arbitre.service.store.submission import Submission
 
@@ -20,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 # A session's rows go in together or not at all. They stay out when its log does not end where they were decided, or
 # when one repeats a key. A race that this cannot see yet breaks the primary key, and the whole batch is tried again.
-_APPEND = """
+_APPEND = f"""
 WITH batch AS (
     SELECT * FROM unnest(
         $1::uuid[], $2::integer[], $3::bytea[], $4::bytea[], $5::bytea[], $6::bytea[], $7::bytea[],
@@ -55,7 +57,7 @@ WITH batch AS (
     FROM batch WHERE session_id NOT IN (SELECT session_id FROM stale)
     ORDER BY session_id, seq  -- one order for every process, so that batches cannot deadlock
 )
-SELECT session_id::text FROM stale
+SELECT ARRAY(SELECT session_id::text FROM stale), count(pg_notify('{CHANNEL}', news)) FROM unnest($21::text[]) news
 """
 
 
@@ -76,8 +78,10 @@ class Attempt:
 
 
 class Writer:
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: Pool, news: News, feeds: Feeds) -> None:
         self._pool = pool
+        self._news = news
+        self._feeds = feeds
         self._queue: list[Attempt] = []
         self._flushing: asyncio.Task[None] | None = None
         self._saving: set[asyncio.Task[None]] = set()
@@ -111,8 +115,9 @@ class Writer:
 
     async def _flush(self, batch: list[Attempt]) -> None:
         rows = _decide(batch)
+        news = self._news.payloads({row[0] for row in rows})
         try:
-            stale = {row[0] for row in await self._pool.fetch(_APPEND, *zip(*rows, strict=True))} if rows else set()
+            stale = set(await self._pool.fetchval(_APPEND, *zip(*rows, strict=True), news)) if rows else set()
         except (asyncpg.UniqueViolationError, asyncpg.TransactionRollbackError, *UNAVAILABLE) as error:
             for attempt in batch:
                 attempt.refusal, attempt.unsure = None, isinstance(error, UNAVAILABLE)
@@ -123,6 +128,7 @@ class Writer:
             elif attempt.written:
                 attempt.stored = True
                 attempt.slot.advance(attempt.written.head)
+                self._feeds.committed(attempt.written)
                 if snapshots.due(attempt.written.head):
                     task = asyncio.create_task(self._save(attempt.written.head))
                     self._saving.add(task)

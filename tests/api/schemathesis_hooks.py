@@ -45,3 +45,18 @@ def schema_is_as_strict_as_the_decoder(context, response, case):
     """What the schema allows may be refused for what it means, such as `9D+x`, but never for its shape."""
     if case.meta and case.meta.generation.mode.is_positive and response.status_code == 400:
         assert response.json()["code"] not in ("invalid_request", "invalid_json"), response.json()["detail"]
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    """A stream never ends, and a long poll would hold the run up."""
+    if case.operation.path.endswith("/stream"):
+        kwargs["hooks"] = {"response": keep_only_the_opening}
+    elif isinstance(case.query, dict) and str(case.query.get("wait")) in map(str, range(2, 31)):
+        case.query["wait"] = 1
+
+
+def keep_only_the_opening(response, **options):
+    if response.status_code == 200:
+        response._content = next(response.iter_content(None))
+        response.close()

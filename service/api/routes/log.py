@@ -1,5 +1,7 @@
 """Reading the log."""
 
+import re
+import time
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
@@ -9,26 +11,37 @@ from msgspec.structs import replace
 
 from arbitre.domain import limits
 from arbitre.domain.fields import Id, Label, Output, Seq
-from arbitre.service.api.call import Call
+from arbitre.domain.records import Seat
+from arbitre.domain.refusal import Invalid
+from arbitre.service.api import stream
+from arbitre.service.api.call import Call, Caller
 from arbitre.service.api.declare import ProofQuery, require_entry
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.log import export
-from arbitre.service.log.entry import Header
+from arbitre.service.log.entry import Entry, Header
+from arbitre.service.log.head import Head
 from arbitre.service.log.views import EntryView
 from arbitre.service.store import reading
+from arbitre.service.store.submission import dead_token
 
 TAG = "Log"
+LAST_EVENT_ID = "Last-Event-ID"
 
 
-class PageQuery(ProofQuery, frozen=True):
+class StreamQuery(ProofQuery, frozen=True):
     after: Annotated[int, Meta(ge=0, le=2 * limits.ENTRIES)] = 0
     """Give the entries after this one."""
+
+
+class PageQuery(StreamQuery, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=reading.PAGE)] = 100
     """The most entries to give."""
     fight: Id | None = None
     """Only the entries of this fight."""
     reference: Label | None = None
     """Only the entries sent with this reference."""
+    wait: Annotated[int, Meta(ge=0, le=stream.WAIT_SECONDS)] = 0
+    """A long poll: when there is no such entry yet, wait up to this many seconds for one."""
 
 
 class EntryPage(Output, frozen=True):
@@ -66,9 +79,10 @@ class LogExport(Output, frozen=True):
 async def _page(call: Call) -> EntryPage:
     caller = await call.caller()
     query, head, store = call.query(PageQuery), caller.head, call.store
-    found = await reading.page(
-        store.pool, head, caller.seat, query.after, query.limit + 1, query.fight, query.reference
-    )
+    found = await _matching(call, head, caller.seat, query) if query.after < head.seq else []
+    if query.wait and not found:
+        require_entry(head, query.after, "after")
+        head, found = await _awaited(call, caller, query)
     entries = found[: query.limit]
     return EntryPage(
         entries=await store.views(head, call.viewer(caller.seat, head, proof=query.proof), entries),
@@ -76,6 +90,42 @@ async def _page(call: Call) -> EntryPage:
         last_seq=head.seq,
         receipt=await store.keys.receipt(head, entries[-1]) if entries else None,
     )
+
+
+async def _matching(call: Call, head: Head, seat: Seat, query: PageQuery) -> list[Entry]:
+    return await reading.page(call.store.pool, head, seat, query.after, query.limit + 1, query.fight, query.reference)
+
+
+async def _awaited(call: Call, caller: Caller, query: PageQuery) -> tuple[Head, list[Entry]]:
+    deadline = time.monotonic() + query.wait
+    head, unfiltered = caller.head, query.fight is None and query.reference is None
+    with stream.following(call, caller, head.seq) as reader:
+        while not reader.ended and (left := deadline - time.monotonic()) > 0:
+            await reader.wait(left)
+            head = reader.head
+            if head.seat_of(caller.token_hash) is None:
+                raise dead_token()
+            if head.seq > reader.after:
+                recent = reader.feed.between(query.after, head.seq) if unfiltered else None
+                if found := recent or await _matching(call, head, caller.seat, query):
+                    return head, found
+                reader.after = head.seq
+    return head, []
+
+
+async def _stream(call: Call) -> stream.EventStream:
+    caller = await call.caller()
+    query, resumed = call.query(StreamQuery), call.header(LAST_EVENT_ID)
+    if resumed and not re.fullmatch(r"[0-9]{1,9}", resumed):
+        raise Invalid(
+            "invalid_request",
+            f"{LAST_EVENT_ID} must be the `seq` of the last entry that you received, such as 12.",
+            f"{LAST_EVENT_ID} doit être le `seq` de la dernière entrée reçue, par exemple 12.",
+            field=LAST_EVENT_ID,
+        )
+    after = int(resumed) if resumed else query.after
+    require_entry(caller.head, after, LAST_EVENT_ID if resumed else "after")
+    return stream.EventStream(call, caller, after, query.proof)
 
 
 async def _entry(call: Call) -> EntryView:
@@ -113,6 +163,23 @@ OPERATIONS = [
         handle=_page,
         query=PageQuery,
         reply=EntryPage,
+    ),
+    Operation(
+        id="streamEntries",
+        method="GET",
+        path=SESSION + "/stream",
+        tag=TAG,
+        summary="Follow the log as server-sent events",
+        description="Each entry comes once and in order, from the start of the log unless you say where to resume. "
+        "An event's `id` is the entry's `seq` and its `data` is an `EntryView`; the last of each burst has a "
+        f"`receipt`. A comment line comes every {stream.HEARTBEAT_SECONDS} seconds of silence. When the stream ends, "
+        "open it again. A client that waits for whole replies, as most generated ones do, should call `listEntries` "
+        "with `wait` instead.",
+        handle=_stream,
+        query=StreamQuery,
+        headers={LAST_EVENT_ID: "The `id` of the last event received. It wins over `after`."},
+        reply=None,
+        media=[stream.MEDIA_TYPE],
     ),
     Operation(
         id="getEntry",

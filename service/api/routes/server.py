@@ -10,6 +10,8 @@ from arbitre.domain.session.options import SessionOptions, options_of
 from arbitre.domain.setup import SETUP, Setup
 from arbitre.service.api.call import REQUEST_BYTES, Call
 from arbitre.service.api.operation import Operation
+from arbitre.service.api.stream import WAIT_SECONDS
+from arbitre.service.store.feeds import SEAT_STREAMS
 from arbitre.service.store.reading import PAGE
 
 TAG = "Server"
@@ -41,6 +43,10 @@ class Limits(Output, frozen=True):
     page_entries: int
     correction_reach: int
     """How many entries back a void or an amendment may go."""
+    seat_streams: int
+    """Streams and long polls that one seat may have open on one process of the service."""
+    wait_seconds: int
+    """The longest `wait` of a long poll."""
 
 
 class ServerInfo(Output, frozen=True):
@@ -94,6 +100,8 @@ LIMITS = Limits(
     session_entries=limits.ENTRIES,
     page_entries=PAGE,
     correction_reach=limits.CORRECTION_REACH,
+    seat_streams=SEAT_STREAMS,
+    wait_seconds=WAIT_SECONDS,
 )
 
 

@@ -1,0 +1,54 @@
+"""Lets pages of other origins call the API. There are no cookies, so a page can use only the tokens that it holds."""
+
+from collections.abc import Collection, Iterable
+
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+Headers = list[tuple[bytes, bytes]]
+
+_ALLOW_ORIGIN = b"access-control-allow-origin"
+_EXPOSED = (b"access-control-expose-headers", b"Retry-After, Content-Disposition, WWW-Authenticate, Allow, Date")
+_VARY = (b"vary", b"Origin")
+# A wildcard would not cover Authorization.
+_ALLOWED = b"Authorization, Content-Type, Accept-Language, Idempotency-Key, Last-Event-ID"
+
+
+class Cors:
+    """It wraps the whole application, so that errors and unknown routes are covered. No `origins` means any."""
+
+    def __init__(self, app: ASGIApp, origins: Collection[str]) -> None:
+        self._app = app
+        self._listed = {origin.encode(): [(_ALLOW_ORIGIN, origin.encode()), _EXPOSED, _VARY] for origin in origins}
+        self._any = None if origins and "*" not in origins else [(_ALLOW_ORIGIN, b"*"), _EXPOSED]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        granted = self._any or self._listed.get(_header(scope["headers"], b"origin"))
+        if granted and scope.get("method") == "OPTIONS" and _header(scope["headers"], b"access-control-request-method"):
+            await send({"type": "http.response.start", "status": 204, "headers": granted + _preflight(scope)})
+            return await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+        async def send_granted(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *(granted or [_VARY])]
+            await send(message)
+
+        return await self._app(scope, receive, send_granted)
+
+
+def _preflight(scope: Scope) -> Headers:
+    # Libraries add headers of their own, for tracing or against caches. They are ignored, so they may come.
+    asked = _header(scope["headers"], b"access-control-request-headers")
+    headers = [
+        (b"access-control-allow-methods", b"GET, POST"),
+        (b"access-control-allow-headers", _ALLOWED + b", " + asked if asked else _ALLOWED),
+        (b"access-control-max-age", b"86400"),
+    ]
+    if _header(scope["headers"], b"access-control-request-private-network") == b"true":
+        headers.append((b"access-control-allow-private-network", b"true"))
+    return headers
+
+
+def _header(headers: Iterable[tuple[bytes, bytes]], wanted: bytes) -> bytes:
+    return next((value for name, value in headers if name == wanted), b"")

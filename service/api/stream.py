@@ -1,0 +1,107 @@
+"""Waiting for entries: server-sent events, and what the long poll shares with them."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import msgspec
+from litestar.response.base import ASGIResponse
+from litestar.types import Receive, Scope, Send
+from msgspec.structs import replace
+
+from arbitre.service.api.call import Call, Caller
+from arbitre.service.log.entry import Entry
+from arbitre.service.log.head import Head
+from arbitre.service.log.views import Viewer
+from arbitre.service.store import reading
+from arbitre.service.store.database import UNAVAILABLE
+from arbitre.service.store.feeds import Reader
+
+MEDIA_TYPE = "text/event-stream"
+HEARTBEAT_SECONDS = 15
+WAIT_SECONDS = 30
+_BACKLOG_PAGE = 100
+_RETRY_SECONDS = 0.5
+_HEARTBEAT = b": heartbeat\n\n"
+# The last one tells nginx not to hold events back.
+_HEADERS = {"Cache-Control": "no-store, no-transform", "X-Content-Type-Options": "nosniff", "X-Accel-Buffering": "no"}
+# JSON leaves these as they are, and the line readers of several languages split on them.
+_LINE_BREAKS = [(character.encode(), b"\\u%04x" % ord(character)) for character in "\x85\u2028\u2029"]
+_encode = msgspec.json.Encoder().encode
+
+
+@contextmanager
+def following(call: Call, caller: Caller, after: int) -> Iterator[Reader]:
+    """A reader that ends when its client goes away."""
+
+    async def watch(reader: Reader) -> None:
+        while (await call.request.receive())["type"] != "http.disconnect":
+            pass
+        reader.end()
+
+    with call.store.feeds.following(caller.head, caller.seat, after) as reader:
+        watching = asyncio.create_task(watch(reader))
+        try:
+            yield reader
+        finally:
+            watching.cancel()
+
+
+class EventStream(ASGIResponse):
+    """Litestar's own would cost each reader a task group and a generator, and encode each event for each of them."""
+
+    _should_set_content_length = False
+
+    def __init__(self, call: Call, caller: Caller, after: int, proof: bool) -> None:
+        super().__init__(media_type=MEDIA_TYPE, headers=_HEADERS)
+        self._call = call
+        self._token_hash = caller.token_hash
+        self._proof = proof
+        self._following = following(call, caller, after)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._following as reader:
+            await self.start_response(send)
+            events, sent_at = _HEARTBEAT, 0.0
+            while True:
+                if events or time.monotonic() - sent_at > HEARTBEAT_SECONDS - 0.01:
+                    await send({"type": "http.response.body", "body": events or _HEARTBEAT, "more_body": True})
+                    sent_at = time.monotonic()
+                await reader.wait(sent_at + HEARTBEAT_SECONDS - time.monotonic())
+                if reader.ended or reader.head.seat_of(self._token_hash) is None:
+                    break
+                try:
+                    events = await self._next_events(reader)
+                except UNAVAILABLE:
+                    events = b""
+                    await reader.pause(_RETRY_SECONDS)
+        await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+    async def _next_events(self, reader: Reader) -> bytes:
+        head, after = reader.head, reader.after
+        seat = head.seat_of(self._token_hash)
+        if seat is None or head.seq <= after:
+            return b""
+        viewer = self._call.viewer(seat, head, proof=self._proof)
+        if entries := reader.feed.between(after, head.seq):
+            # Seats that may see the same entries get the same bytes.
+            key = (after, viewer.lang, viewer.proof, *(viewer.may_see(entry.header) for entry in entries))
+            events = await reader.feed.once(key, partial(self._events, head, viewer, entries))
+        elif entries := await reading.page(self._call.store.pool, head, seat, after, _BACKLOG_PAGE):
+            events = await self._events(head, viewer, entries)
+        else:
+            reader.end()  # the log was erased
+            return b""
+        reader.after = entries[-1].header.seq
+        return events
+
+    async def _events(self, head: Head, viewer: Viewer, entries: list[Entry]) -> bytes:
+        store = self._call.store
+        views = await store.views(head, viewer, entries)
+        views[-1] = replace(views[-1], receipt=await store.keys.receipt(head, entries[-1]))
+        events = b"".join(b"id: %d\ndata: %b\n\n" % (view.seq, _encode(view)) for view in views)
+        for character, escape in _LINE_BREAKS:
+            events = events.replace(character, escape)
+        return events

@@ -1,0 +1,231 @@
+"""Following logs as they grow. All the readers of a session in this process share one feed, and so one read.
+
+A reader is only a position in the log. Nothing queues up for it: one that lags reads from the database.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from arbitre.domain.records import Seat
+from arbitre.domain.refusal import Refusal
+from arbitre.service.log.entry import Entry
+from arbitre.service.log.head import Head, Written
+from arbitre.service.store import reading
+from arbitre.service.store.database import UNAVAILABLE, Pool
+from arbitre.service.store.news import News
+from arbitre.service.store.sessions import Sessions
+
+SEAT_STREAMS = 20
+RECENT_ENTRIES = 256
+POLL_SECONDS = 3.0
+"""Between looks at the ends of the logs followed, in case news was lost."""
+DEAF_POLL_SECONDS = 0.25
+"""The same, while there is no LISTEN."""
+
+_ENDS = """
+    SELECT id::text, (SELECT hash FROM entries WHERE session_id = id ORDER BY seq DESC LIMIT 1)
+    FROM unnest($1::uuid[]) id
+"""
+_log = logging.getLogger(__name__)
+
+
+class TooManyStreams(Refusal):
+    """The seat has as many streams and long polls open as it may."""
+
+
+class Feed:
+    __slots__ = ("_making", "_shared", "behind", "head", "readers", "reading", "recent")
+
+    def __init__(self, head: Head) -> None:
+        self.head = head
+        self.recent: list[Entry] = []
+        """The last entries, up to the head."""
+        self.readers: set[Reader] = set()
+        self.behind = False
+        self.reading = False
+        self._shared: dict[Hashable, bytes] = {}
+        self._making = asyncio.Lock()
+
+    def advance(self, head: Head, entries: list[Entry]) -> None:
+        """`entries` end at `head`, and may not reach back to the former one."""
+        if head.seq <= self.head.seq:
+            return
+        unread_from = min((reader.after for reader in self.readers), default=head.seq)
+        known = self.recent + entries if entries[0].header.seq == self.head.seq + 1 else entries
+        self.recent = [entry for entry in known[-RECENT_ENTRIES:] if entry.header.seq > unread_from]
+        self.head = head
+        self._shared.clear()
+        for reader in self.readers:
+            reader.wake()
+
+    def between(self, after: int, until: int) -> list[Entry] | None:
+        """None unless they are all in memory."""
+        before = self.head.seq - len(self.recent)
+        return self.recent[after - before : until - before] if before <= after and until <= self.head.seq else None
+
+    async def once(self, key: Hashable, make: Callable[[], Awaitable[bytes]]) -> bytes:
+        """What the first reader to ask made of the latest entries."""
+        async with self._making:
+            if key not in self._shared:
+                self._shared[key] = await make()
+            return self._shared[key]
+
+
+class Reader:
+    __slots__ = ("_checked", "_woken", "after", "ended", "feed", "seat")
+
+    def __init__(self, feed: Feed, head: Head, seat: Seat, after: int) -> None:
+        self.feed = feed
+        self.seat = seat
+        self.after = after
+        self.ended = False
+        self._checked: Head | None = head
+        self._woken: asyncio.Future[None] | None = None
+
+    @property
+    def head(self) -> Head:
+        """Never older than the one that its token was checked against, which the feed may not have reached."""
+        if self._checked and self._checked.seq <= self.feed.head.seq:
+            self._checked = None
+        return self._checked or self.feed.head
+
+    async def wait(self, seconds: float) -> None:
+        """Until the log goes past `after`, the reader is ended, or the time is up."""
+        if self.head.seq <= self.after:
+            await self.pause(seconds)
+
+    async def pause(self, seconds: float) -> None:
+        if self.ended:
+            return
+        loop = asyncio.get_running_loop()
+        self._woken = loop.create_future()
+        timer = loop.call_later(seconds, self.wake)
+        try:
+            await self._woken
+        finally:
+            timer.cancel()
+
+    def wake(self) -> None:
+        if self._woken and not self._woken.done():
+            self._woken.set_result(None)
+
+    def end(self) -> None:
+        self.ended = True
+        self.wake()
+
+
+class Feeds:
+    def __init__(self, pool: Pool, sessions: Sessions, news: News) -> None:
+        self._pool = pool
+        self._sessions = sessions
+        self._news = news
+        self._feeds: dict[str, Feed] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._poll_now = asyncio.Event()
+        self._closed = False
+
+    @contextmanager
+    def following(self, head: Head, seat: Seat, after: int) -> Iterator[Reader]:
+        feed = self._feeds.get(head.session)
+        if feed and sum(reader.seat.id == seat.id for reader in feed.readers) >= SEAT_STREAMS:
+            raise TooManyStreams(
+                "too_many_streams",
+                f"This seat already has {SEAT_STREAMS} streams or long polls open. Close one, then try again.",
+                f"Cette place a déjà {SEAT_STREAMS} flux ou attentes en cours. Fermez-en un, puis réessayez.",
+            )
+        if not self._tasks:
+            self._start(self._news.listen(self._refresh, self._poll_now.set))
+            self._start(self._poll())
+        if feed is None or feed.head.hash != head.hash:
+            feed = self._feeds.setdefault(head.session, Feed(head))
+            # News that came between the caller's read and now found no feed to wake.
+            self._refresh(head.session)
+        reader = Reader(feed, head, seat, after)
+        reader.ended = self._closed
+        feed.readers.add(reader)
+        try:
+            yield reader
+        finally:
+            feed.readers.remove(reader)
+            if not feed.readers and self._feeds.get(head.session) is feed:
+                del self._feeds[head.session]
+
+    def committed(self, written: Written) -> None:
+        """An entry of this process reaches its readers with no read at all."""
+        if feed := self._feeds.get(written.head.session):
+            if written.entry.header.prev == feed.head.hash:
+                feed.advance(written.head, [written.entry])
+            else:
+                self._refresh(written.head.session)
+
+    def close(self) -> None:
+        """End every reader, those to come included."""
+        self._closed = True
+        for feed in self._feeds.values():
+            for reader in feed.readers:
+                reader.end()
+        for task in self._tasks:
+            task.cancel()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        if self._closed:
+            task.cancel()
+
+    def _refresh(self, session: str) -> None:
+        if feed := self._feeds.get(session):
+            feed.behind = True
+            if not feed.reading:
+                feed.reading = True
+                self._start(self._catch_up(feed))
+
+    async def _catch_up(self, feed: Feed) -> None:
+        with _left_to_the_next_poll():
+            while feed.behind and feed.readers:
+                feed.behind = False
+                await self._read(feed)
+        feed.reading = False
+
+    async def _read(self, feed: Feed) -> None:
+        known = feed.head
+        head = await self._sessions.fresh(known.session)
+        if head.hash == known.hash:
+            return
+        until = min(head.seq, known.seq + RECENT_ENTRIES)
+        entries = await reading.numbered(self._pool, head.session, range(known.seq + 1, until + 1))
+        if not entries or entries[0].header.prev != known.hash:
+            # The log was erased, or restored from a backup: positions in it no longer mean the same.
+            if self._feeds.get(head.session) is feed:
+                del self._feeds[head.session]
+            for reader in feed.readers:
+                reader.end()
+        elif until == head.seq:
+            feed.advance(head, entries)
+        else:
+            feed.advance(head, await reading.numbered(self._pool, head.session, [head.seq]))
+
+    async def _poll(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS if self._news.listening else DEAF_POLL_SECONDS):
+                    await self._poll_now.wait()
+            self._poll_now.clear()
+            with _left_to_the_next_poll():
+                for session, hash in await self._pool.fetch(_ENDS, list(self._feeds)) if self._feeds else ():
+                    if (feed := self._feeds.get(session)) and feed.head.hash != hash:
+                        self._refresh(session)
+
+
+@contextmanager
+def _left_to_the_next_poll() -> Iterator[None]:
+    try:
+        yield
+    except UNAVAILABLE:
+        pass
+    except Exception:
+        _log.exception("A log could not be followed")
