@@ -92,8 +92,8 @@ def _kept_host_key(data_dir: Path) -> str:
             f"The host key cannot be kept in {path}: {error.strerror}. "
             "Choose another --data-dir, or set ARBITRE_HOST_KEY."
         ) from error
-    if not key:
-        raise ServeError(f"{path} is empty. Delete it to get a new host key.")
+    if not (key and key.isascii() and key.isprintable()):
+        raise ServeError(f"{path} must hold one line of plain ASCII. Delete it to get a new host key.")
     return key
 
 

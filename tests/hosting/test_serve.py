@@ -121,6 +121,11 @@ def test_beyond_loopback_a_host_key_is_made_kept_and_demanded(database_url, tmp_
         assert open_session(server, key).status_code == 201
 
 
+def test_a_key_file_that_no_header_could_match_is_refused(database_url, tmp_path):
+    (tmp_path / "host.key").write_text("sesame", encoding="utf-16")
+    assert "plain ASCII" in refusal("--host", "0.0.0.0", "--database-url", database_url, "--data-dir", tmp_path)
+
+
 def test_a_key_that_the_host_chose_is_demanded_and_never_printed(database_url):
     env = {"ARBITRE_HOST_KEY": "sesame-ouvre-toi", "ARBITRE_DATABASE_URL": database_url}
     with running_server("--host", "0.0.0.0", env=env) as server:
