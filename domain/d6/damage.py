@@ -115,10 +115,12 @@ class Blow(Struct, frozen=True):
     pool: D6Damage
     party: Party
     weapon: D6Weapon | None
+    mount: Party | None = None
+    """The vehicle that carries the weapon."""
 
     @property
     def scale(self) -> Scale:
-        sheet = self.party.sheet
+        sheet = (self.mount or self.party).sheet
         return self.pool.scale or (self.weapon and self.weapon.scale) or (sheet.scale if sheet else "character")
 
 
@@ -164,15 +166,12 @@ class D6RollDamage(Command, frozen=True):
 
     def _plan(self, planner: Planner) -> Harm:
         victim = planner.side(self.resistance, "resistance", acting=False)
-        others = not planner.table.acts_for(victim.party.seat)
-        if victim.party.character and others:
+        if victim.party.character and not planner.table.acts_for(victim.party.seat):
             raise made_up_harm("resistance.character")
-        # Whoever takes a blow may throw it in the name of whoever dealt it, but not from that seat's sheet.
-        wielder = planner.party(self.damage, "damage", acting=others or bool(self.damage.character))
-        blow = wield(planner, self.damage, wielder)
+        blow = wield(planner, self.damage, planner.party(self.damage, "damage", acting=True))
         forces = (bool(self.damage.force_point), bool(self.resistance.force_point))
         harm = plan_harm(planner, blow, victim, self.target, (blow.scale, victim.scale), forces)
-        if forces[0] and not any(each.source == "force_point" for each in harm.damage.adjustments):
+        if forces[0] and not harm.damage.force_point:
             planner.refuse(
                 Refusal(
                     "nothing_to_double",
@@ -198,16 +197,21 @@ def made_up_harm(field: str) -> Forbidden:
     )
 
 
-def wield(planner: Planner, pool: D6Damage, party: Party) -> Blow:
-    if pool.code or (party.character and not pool.weapon):
+def wield(planner: Planner, pool: D6Damage, party: Party, vehicle: Party | None = None) -> Blow:
+    if pool.code:
+        return Blow(pool, party, None, vehicle)
+    if party.character and not pool.weapon:
         return Blow(pool, party, None)
-    if not party.character or not pool.weapon:
+    if not (party.character or vehicle) or not pool.weapon:
         raise Invalid(
             "damage_without_dice",
             "Damage needs a `code` such as 4D or VIG+1, or a `character` and a `weapon` on its sheet.",
             "Les dégâts demandent un `code` comme 4D ou VIG+1, ou bien `character` et une arme (`weapon`) de sa fiche.",
             field="damage.code",
         )
+    mounted = vehicle.sheet.weapons if vehicle and vehicle.sheet else ()
+    if weapon := find(mounted, pool.weapon):
+        return Blow(pool, party, weapon, vehicle)
     weapons = party.sheet.weapons if party.sheet else ()
     weapon = find(weapons, pool.weapon)
     if weapon is None:
@@ -219,7 +223,7 @@ def wield(planner: Planner, pool: D6Damage, party: Party) -> Blow:
                 f"Vous ne connaissez pas d'arme « {excerpt(pool.weapon)} » sur cette fiche. "
                 "Prenez-en une dans `allowed`, ou donnez un `code`.",
                 field="damage.weapon",
-                allowed=[each.name for each in weapons],
+                allowed=[each.name for each in (*weapons, *mounted)],
             )
         )
     return Blow(pool, party, weapon)

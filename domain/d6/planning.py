@@ -15,20 +15,28 @@ from arbitre.domain.d6.codes import DIE, parse_bonus, parse_code, spell, spell_t
 from arbitre.domain.d6.health import UNHARMED, D6Health, Health
 from arbitre.domain.d6.options import D6Options
 from arbitre.domain.d6.pools import D6Adjustable, D6Pool, D6Thrower
+from arbitre.domain.d6.refusals import (
+    cannot_act,
+    conflict,
+    no_dice_left,
+    not_enough_points,
+    not_your_points,
+    require_no_hindrance,
+    too_many_points,
+)
 from arbitre.domain.d6.sheets import (
     SCALE_DICE,
     D6Sheet,
     Scale,
     Sheet,
     cannot_throw,
-    character_points_in_words,
     code_of,
     find,
 )
 from arbitre.domain.d6.throws import D6Adjustment, D6Throw, D6Totals, Source
 from arbitre.domain.refusal import Forbidden, Invalid, Refusal
 from arbitre.domain.table import Table
-from arbitre.domain.words import Lang, excerpt
+from arbitre.domain.words import excerpt
 
 T = TypeVar("T")
 D6Table = Table[D6Options]
@@ -75,25 +83,6 @@ def adjustment(source: Source, pips: int, name: str | None = None) -> list[D6Adj
 def scale_bonus(smaller: Scale, larger: Scale) -> list[D6Adjustment]:
     """The gap between two scales, if they are in that order."""
     return adjustment("scale", max(0, SCALE_DICE[larger] - SCALE_DICE[smaller]) * DIE)
-
-
-def conflict(field: str, one: str, other: str) -> Invalid:
-    return Invalid(
-        "conflicting_fields",
-        f"`{one}` and `{other}` do not go together. Leave one out.",
-        f"`{one}` et `{other}` ne vont pas ensemble. Retirez l'un des deux.",
-        field=field,
-    )
-
-
-def not_enough_points(party_name: str, held: int, needed: int, field: str, rule: str) -> Refusal:
-    return Refusal(
-        "not_enough_points",
-        f"This takes {character_points_in_words(needed, Lang.EN)}, and {excerpt(party_name)} has {held}.",
-        f"Il faut {character_points_in_words(needed, Lang.FR)}, et {excerpt(party_name)} en a {held}.",
-        field=field,
-        rule=rule,
-    )
 
 
 class Planner:
@@ -158,7 +147,7 @@ class Planner:
         if party.name is None and field == "actor":
             party = Party(party.seat, self.table.find_seat(party.seat, "actor.seat").name, health=stated)
         if party.character and not self.table.acts_for(party.seat):
-            _require_no_hindrance(pool, field)
+            require_no_hindrance(pool, field)
         vehicle = self._vehicle(pool.vehicle, f"{field}.vehicle", acting) if pool.vehicle else None
         return Side(field, pool, party, vehicle)
 
@@ -242,7 +231,7 @@ class Planner:
         base = self.base(side, skill)
         for party in filter(None, (side.party, side.vehicle)):
             if not health.can_act(party.health):
-                self.refuse(cannot_act(party, side.field))
+                self.refuse(cannot_act(party.name or side.field, party.health.condition, side.field))
                 base = None
         added = [*self.abilities(side, skill), *extra, *adjustment("actions", -DIE * ((pool.actions or 1) - 1))]
         added += self.hindrances(side)
@@ -276,7 +265,7 @@ class Planner:
             added = adjustment("force_point", base) + added
         else:
             dice, pips = divmod(base + gear, DIE)
-        if dice < least:
+        if least and base is not None and dice < least:
             dice, pips = least, 0
         elif dice > limits.POOL_DICE:
             self.refuse(too_many_dice(spell_throw(dice, pips), field))
@@ -301,13 +290,13 @@ class Planner:
             pips=pips,
             modifier=pool.modifier or 0,
             character_points=pool.character_points or 0,
-            force_point=force,
+            force_point=force and doubles,
             wild_one=(pool.wild_one or self.options.wild_one) if wild else None,
             totals=D6Totals(0, 0),
             total=0,
             complication=False,
         )
-        if party.character and (force or plan.character_points):
+        if party.character and (plan.force_point or plan.character_points):
             self._spending.append((party, plan, field))
         return plan
 
@@ -335,6 +324,8 @@ class Planner:
         for party, plan, field in self._spending:
             assert party.character
             self.table.may_change(Sheet, party.character)
+            if self.table.following_up:
+                continue
             name, sheet = party.name or "", party.sheet
             needed = sum(other.character_points for _, other, _ in self._spending if other.character == plan.character)
             if plan.character_points and needed > (held := sheet.character_points if sheet else 0):
@@ -347,66 +338,3 @@ class Planner:
                     field=f"{field}.force_point",
                     rule="force-point",
                 )
-
-
-def _require_no_hindrance(pool: D6Pool, field: str) -> None:
-    hinders = {
-        "modifier": (pool.modifier or 0) < 0,
-        "bonus_dice": (pool.bonus_dice or 0) < 0,
-        "actions": (pool.actions or 1) > 1,
-        "armour": pool.armour,
-        "scale": pool.scale,
-        "without_abilities": pool.without_abilities,
-    }
-    if name := next((name for name, given in hinders.items() if given), None):
-        raise Forbidden(
-            "not_your_pool",
-            f"Another seat's character throws what its sheet says. Leave `{name}` out, or ask the MJ.",
-            f"Le personnage d'une autre place lance ce que dit sa fiche. Retirez `{name}`, ou demandez au MJ.",
-            field=f"{field}.{name}",
-            rule="aiming",
-        )
-
-
-def cannot_act(party: Party, field: str) -> Refusal:
-    name, condition = excerpt(party.name or field), party.health.condition
-    en, fr = ("Roll against a difficulty instead", "Lancez plutôt contre une difficulté")
-    if field != "opponent":
-        en, fr = "The MJ can change that condition", "Le MJ peut changer cet état"
-    return Refusal(
-        "cannot_act",
-        f"{name} is {health.in_words(condition, Lang.EN)} and takes no action. {en}.",
-        f"{name} ne peut plus agir (état : {health.in_words(condition, Lang.FR)}). {fr}.",
-        field=field,
-        rule="condition",
-    )
-
-
-def no_dice_left(field: str) -> Refusal:
-    return Refusal(
-        "no_dice_left",
-        "This pool falls below 1D. Take fewer actions, or remove fewer dice.",
-        "Ce jet tombe sous 1D. Faites moins d'actions, ou retirez moins de dés.",
-        field=field,
-        rule="no-dice-left",
-    )
-
-
-def not_your_points(field: str) -> Forbidden:
-    return Forbidden(
-        "not_your_points",
-        "This pool is another seat's. Only that seat, or an MJ, may spend points on it.",
-        "Ce jet est celui d'une autre place. Elle seule, ou un MJ, peut y dépenser des points.",
-        field=field,
-        rule="own-character",
-    )
-
-
-def too_many_points(most: int, field: str) -> Refusal:
-    return Refusal(
-        "too_many_points",
-        f"At this table a throw takes at most {character_points_in_words(most, Lang.EN)}. Spend fewer.",
-        f"À cette table, un jet admet au plus {character_points_in_words(most, Lang.FR)}. Dépensez-en moins.",
-        field=field,
-        rule="character-points",
-    )

@@ -1,0 +1,50 @@
+"""Healing a character, repairing a vehicle, or setting any condition."""
+
+from arbitre.domain.d6 import health
+from arbitre.domain.d6.characters import kept_sheet
+from arbitre.domain.d6.health import UNHARMED, Condition, D6Health, D6HealthChange, Health
+from arbitre.domain.d6.planning import D6Table
+from arbitre.domain.explanation import Explanation
+from arbitre.domain.fields import Id
+from arbitre.domain.records import Changes
+from arbitre.domain.ruleset import Command, Event
+from arbitre.domain.words import Lang
+
+
+class D6ConditionSet(Event, frozen=True):
+    """A character or a vehicle was healed, repaired or put in a condition."""
+
+    TYPE = "d6_condition_set"
+
+    character: str
+    name: str
+    before: D6Health
+    after: D6Health
+
+    def evolve(self, records: Changes) -> None:
+        records.put(Health(self.character, self.after))
+
+    def narrate(self, lang: Lang) -> str:
+        return health.told(D6HealthChange(self.before, self.after, self.name), lang).removesuffix(".")
+
+    def explain(self, lang: Lang) -> Explanation:
+        return Explanation(rules=["condition"])
+
+
+class D6SetCondition(Command, frozen=True):
+    """For an MJ: heals a character or repairs a vehicle, wholly or in part, or sets any other condition."""
+
+    TYPE = "d6_set_condition"
+    SECRECY = "allowed"
+
+    character: Id
+    """The id of a character or a vehicle."""
+    condition: Condition
+    """`unharmed` heals everything. The counts of stuns and of rounds start afresh."""
+
+    def decide(self, table: D6Table) -> D6ConditionSet:
+        character, sheet = kept_sheet(table, self.character, "heal or set a condition", "soigner ou fixer un état")
+        health.require_fitting(self.condition, sheet.kind, "condition")
+        before = table.get(Health, character.id)
+        after = health.as_stated(self.condition, table.options.lasting_wounds)
+        return D6ConditionSet(character.id, character.name, before.values if before else UNHARMED, after)
