@@ -1,0 +1,54 @@
+"""Interleaved rounds, their medians, and a Markdown table that pastes into docs/performance.md."""
+
+import inspect
+import math
+import os
+import platform
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from statistics import median
+
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
+
+Figures = Mapping[str, float]
+
+
+async def medians(
+    contenders: Mapping[str, Callable[[], Figures | Awaitable[Figures]]], rounds: int = ROUNDS
+) -> dict[str, dict[str, float]]:
+    """The median of each figure of each contender. They take turns, so that a slow spell falls on all alike."""
+    taken: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in contenders}
+    names = list(contenders)
+    for round in range(rounds):
+        first = round % len(names)
+        for name in names[first:] + names[:first]:
+            figures = contenders[name]()
+            for figure, value in (await figures if inspect.isawaitable(figures) else figures).items():
+                taken[name][figure].append(value)
+    return {name: {figure: median(values) for figure, values in figures.items()} for name, figures in taken.items()}
+
+
+def percentile(values: Iterable[float], rank: float) -> float:
+    ordered = sorted(values)
+    return ordered[max(0, math.ceil(len(ordered) * rank / 100) - 1)]
+
+
+def verdict(target: str, met: bool) -> str:
+    return f"{target}: {'met' if met else '**missed**'}"
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [f"| {' | '.join(row)} |" for row in (columns, *rows)]
+    lines.insert(1, "|---" * len(columns) + "|")
+    print(f"\n{title}\n", *lines, f"\n{hardware()}", sep="\n", flush=True)
+
+
+def hardware() -> str:
+    described = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", described.read_text()) if described.exists() else None
+    return (
+        f"{os.cpu_count()} cores ({model[1] if model else platform.machine()}), {platform.system()}, "
+        f"Python {platform.python_version()}; load average {os.getloadavg()[0]:.1f} at the end of the run."
+    )
