@@ -1,0 +1,96 @@
+"""Star Wars D6 over HTTP, as a VTT and an MJ would play it."""
+
+import pytest
+
+from tests.client import accepted
+from tests.domain.d6.cast import DORIAN
+
+FIGHT = {"fight": "Combat_x7Yq"}
+DOWN = ("incapacitated", "mortally_wounded", "killed")
+
+
+def test_five_players_and_six_stormtroopers_fight_on_bare_codes_alone(mj):
+    players = {f"Actor_p{number}": mj.invite(f"p{number}") for number in range(5)}
+    troopers = [f"Token_t{number}" for number in range(6)]
+    participants = [{"id": id, "seat": seat.id, "perception": "3D+1"} for id, seat in players.items()]
+    participants += [{"id": id, "name": "Stormtrooper", "perception": "2D"} for id in troopers]
+    fight = mj.play("/d6/fights", {"id": FIGHT["fight"], "participants": participants})["d6_fight_started"]
+    conditions = dict.fromkeys([*players, *troopers], "unharmed")
+
+    def pool(id, code):
+        return {"id": id, "code": code, "seat": players.get(id, mj).id, "condition": conditions[id]}
+
+    def shoot(id, target):
+        actor, dodge = pool(id, "6D" if id in players else "2D"), pool(target, "3D")
+        request = {
+            "actor": actor,
+            "opponent": dodge,
+            "damage": {"code": "5D"},
+            "resistance": {"code": "2D", "armour": "1D"},
+        }
+        return players.get(id, mj).play("/d6/attacks", request | FIGHT)
+
+    first, second = (shoot(id, troopers[0]) for id in list(players)[:2])
+    point = {"seq": first["seq"], "pool": "actor", "character_points": 1}
+    assert players["Actor_p1"].refused(403, "/follow-ups", point)["code"] == "not_your_points"
+    boosted = players["Actor_p0"].play("/follow-ups", point)
+    before, after = (entry["d6_attack"]["actor"] for entry in (first, boosted))
+    assert after["dice"][: len(before["dice"])] == before["dice"] and after["total"] > before["total"]
+    assert boosted["seq"] == second["seq"] + 1
+
+    def standing(side):
+        return [id for id in side if conditions[id] not in DOWN]
+
+    while standing(players) and standing(troopers):
+        acting = [each["id"] for each in fight["participants"] if "initiative" in each]
+        assert set(acting) == set(standing(conditions))
+        for id in acting:
+            foes = standing(troopers if id in players else players)
+            if foes and conditions[id] not in DOWN and (attack := shoot(id, foes[0])["d6_attack"])["hit"]:
+                conditions[attack["health"]["id"]] = attack["health"]["after"]["condition"]
+        news = [{"id": id, "condition": condition} for id, condition in conditions.items()]
+        request = {"round": fight["round"] + 1, "participants": news}
+        fight = mj.play(f"/d6/fights/{FIGHT['fight']}/rounds", request)["d6_round"]
+    mj.play(f"/d6/fights/{FIGHT['fight']}/endings")
+
+    state = players["Actor_p4"].read("/d6/state")
+    assert (state["characters"], state["fights"][0]["over"]) == ([], True)
+    assert {each["id"]: each["health"]["condition"] for each in state["fights"][0]["participants"]} == conditions
+    assert set(players["Actor_p4"].verify().verdicts) == {"verified"}
+
+
+def test_an_mj_runs_a_hidden_foe_and_mends_a_wound(mj):
+    ann = mj.invite("ann")
+    ann.play("/d6/characters", DORIAN)
+    boss = {"id": "boss", "name": "Vladek", "attributes": {"strength": "1D", "technical": "7D+2"}}
+    mj.play("/d6/characters", boss | {"visibility": "blind"})
+    shot = {"actor": {"character": "dorian"}, "band": "very_easy", "damage": {"weapon": "Pistol"}}
+    shot |= {"resistance": {"character": "boss"}}
+    assert ann.refused(404, "/d6/attacks", shot)["field"] == "resistance.character"
+    mj.play("/d6/fights", {"participants": [{"character": "dorian"}, {"character": "boss"}]})
+    fired = ann.play("/d6/attacks", shot)
+    worse = {"damage": {"weapon": "Pistol", "modifier": 900}, "amends": fired["seq"], "reason": "point blank"}
+    killed = mj.play("/d6/attacks", shot | worse)
+    assert killed["rolls"] == fired["rolls"]
+
+    def condition(**query):
+        return ann.read("/d6/state", **query)["characters"][0]["health"]["condition"]
+
+    mj.play("/voids", {"seq": killed["seq"], "reason": "the safety was on"})
+    assert (condition(at=killed["seq"]), condition()) == ("killed", "unharmed")
+    assert "7D+2" not in ann.get("/export").text + ann.get("/d6/state").text
+    assert ann.verify().ok and mj.verify().ok
+
+
+def test_a_refusal_names_its_field_and_cure_in_the_callers_language(mj):
+    mj.invite("ann").play("/d6/characters", DORIAN)
+    problem = mj.refused(409, "/d6/checks", {"actor": {"character": "dorian", "skill": "Esqive"}}, lang="fr")
+    assert (problem["code"], problem["field"], problem["allowed"][0]) == ("unknown_skill", "actor.skill", "Esquive")
+    assert "Les plus proches : Esquive" in problem["detail"]
+
+
+def test_odds_need_no_session(http):
+    request = {"actor": {"code": "2D"}, "difficulty": 7}
+    assert accepted(http.post("/v1/odds/d6/checks", json=request), 200)["success"] == pytest.approx(21 / 36)
+    problem = accepted(http.post("/v1/odds/d6/checks", json={"actor": {"code": "61D"}}), 400)
+    assert (problem["code"], problem["field"]) == ("too_many_dice", "actor.code")
