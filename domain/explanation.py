@@ -61,6 +61,17 @@ class Chance(Output, frozen=True):
     """From 0 to 1."""
 
 
+class Fact(Struct, frozen=True):
+    """One thing that is so of a character or a fight, in words: Dorian, stamina, 18."""
+
+    id: str
+    name: str
+    what: str
+    value: str
+    notable: bool = True
+    """False for what is told only when it changes, and not in the summary of an ending."""
+
+
 class Explanation(Struct, frozen=True):
     rules: list[str] = []
     """The names of the rules applied."""

@@ -1,5 +1,7 @@
 """From entries to state. Stored events are applied as they are, so a corrected rule does not change the past."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from arbitre.domain.history import History
@@ -7,6 +9,7 @@ from arbitre.domain.records import Changes, Character, Key, Secret, Stack, State
 from arbitre.domain.ruleset import Event, Notice
 from arbitre.domain.rulesets import RULESETS
 from arbitre.domain.ruling import Ruling
+from arbitre.domain.session.calls import RollCall
 from arbitre.domain.setup import SETUP, Setup, setup_of
 
 _NO_NOTICE = Notice()
@@ -20,15 +23,19 @@ def evolve(state: State, ruling: Ruling, history: History | None = None) -> Stat
         state = history.undo(state, ruling.voids)
     if ruling.opens:
         state = state.with_opened(set(ruling.opens))
+    amends = (ruling.amends, *history.amended_by(ruling.amends)) if ruling.amends and history else ()
     draft = _Draft(state)
     for revealed in ruling.reveals:
         draft.write((Character, revealed.id), Version(Character(revealed.id, revealed.name, revealed.seat)))
-    if ruling.audience.notice != _NO_NOTICE:
-        _apply_notice(draft, ruling.audience.notice)
+    if call := state.public(RollCall, ruling.call or ruling.audience.notice.call or ""):
+        draft.write((RollCall, call.id), Version(replace(call, answer_seq=ruling.seq)))
+    elif ruling.audience.notice != _NO_NOTICE:
+        # Those who cannot read an amendment have folded the notices of what it amends, so everyone keeps them.
+        for seq in (*reversed(amends), ruling.seq):
+            _apply_notice(draft, ruling.audience.notice, seq)
     if ruling.event and ruling.audience.visibility == "public":
         _apply_public(draft, ruling.event)
     elif ruling.event:
-        amends = (ruling.amends, *history.amended_by(ruling.amends)) if ruling.amends and history else ()
         _apply_sealed(draft, ruling.event, Secret(ruling.seq, ruling.audience.readers, amends))
     if history is not None:
         history.add(ruling, draft.before, state.public(Setup, SETUP))
@@ -59,8 +66,9 @@ class _Draft:
         return self._state
 
 
-def _apply_notice(draft: _Draft, notice: Notice) -> None:
+def _apply_notice(draft: _Draft, notice: Notice, seq: int) -> None:
     changes = Changes(draft.state(), public_only=True)
+    changes.seq = seq
     if evolve_notice := RULESETS[setup_of(draft.state()).ruleset].evolve_notice:
         evolve_notice(notice, changes)
     for key, value in changes.written.items():
@@ -68,15 +76,37 @@ def _apply_notice(draft: _Draft, notice: Notice) -> None:
 
 
 def _apply_sealed(draft: _Draft, event: Event, secret: Secret) -> None:
-    changes = Changes(draft.state())
+    state = draft.state()
+    changes = Changes(state)
     event.evolve(changes)
     for key, value in changes.written.items():
+        if key in changes.secrets_read:
+            for older in _evolved(state, event, key, _shown_to(secret.readers, state.stack(*key))):
+                draft.write(key, Version(older.value, older.secrets | {secret}))
         draft.write(key, Version(value, changes.secrets_read.get(key, frozenset()) | {secret}))
+
+
+def _shown_to(readers: tuple[str, ...], stack: Stack) -> list[Version]:
+    """The versions that these seats see in place of the newest."""
+    shown = {
+        max((n for n, version in enumerate(stack) if all(seat in s.readers for s in version.secrets)), default=-1)
+        for seat in readers
+    }
+    return [version for n, version in enumerate(stack[:-1]) if n in shown]
+
+
+def _evolved(state: State, event: Event, key: Key, versions: list[Version]) -> Iterator[Version]:
+    """Each older version of a record after the event, for those who know no more. A stale one would betray a secret."""
+    for version in versions:
+        changes = Changes(state, public_only=True, knowing=version.secrets)
+        event.evolve(changes)
+        yield Version(changes.written.get(key, version.value), version.secrets)
 
 
 def _apply_public(draft: _Draft, event: Event) -> None:
     """Where the event reads a secret record, it is folded twice: as everyone knows things, and as they are."""
-    known = true = Changes(draft.state())
+    state = draft.state()
+    known = true = Changes(state)
     event.evolve(true)
     if true.secrets_read:
         known = Changes(draft.state(), public_only=True)
@@ -89,6 +119,9 @@ def _apply_public(draft: _Draft, event: Event) -> None:
     if true is not known:
         for key, value in true.written.items():
             if key not in known.written or known.written[key] != value:
+                if key in true.secrets_read:
+                    for older in _evolved(state, event, key, [v for v in state.stack(*key)[:-1] if v.secrets]):
+                        draft.write(key, older)
                 secrets = true.secrets_read.get(key) or frozenset().union(*true.secrets_read.values())
                 draft.write(key, Version(value, secrets))
 

@@ -66,6 +66,12 @@ class History:
             self.sealed[ruling.seq] = (ruling.seat, ruling.audience.readers)
         self.last_seq = ruling.seq
 
+    def recall_sealed(self, ruling: Ruling) -> None:
+        """Learn of a sealed entry from before this history began: enough to decide its opening."""
+        self.sealed[ruling.seq] = (ruling.seat, ruling.audience.readers)
+        if ruling.amends:
+            self._amends[ruling.seq] = ruling.amends
+
     def amended_by(self, seq: int) -> tuple[int, ...]:
         """The entries that this one amends, directly or in turn."""
         line = []

@@ -10,7 +10,7 @@ from arbitre.domain.refusal import Forbidden, Invalid, Refusal
 from arbitre.domain.ruleset import Command, FollowUp, RuleSet
 from arbitre.domain.rulesets import RULESETS
 from arbitre.domain.ruling import Audience, Order, RevealedCharacter, Ruling
-from arbitre.domain.session import COMMANDS, FOR_SPECTATORS, OUTLAST_THE_LIMIT
+from arbitre.domain.session import COMMANDS, FOR_SPECTATORS, OUTLAST_THE_LIMIT, calls
 from arbitre.domain.session.corrections import OpenEntry, VoidEntry, require_clear
 from arbitre.domain.session.opening import OpenSession
 from arbitre.domain.setup import Setup, setup_of
@@ -85,8 +85,9 @@ def decide(
     else:
         command = order.command
     _require_in_ruleset(ruleset, command)
+    call = _call_answered(order, past)
     try:
-        outcome = command.decide(table)
+        outcome = calls.answer(table, call, command) if call else command.decide(table)
         rolls, unused = dice.close()
     except Refusal as refusal:
         if dice.drawn:
@@ -111,6 +112,7 @@ def decide(
         uses=sorted(table.uses),
         touches=sorted(table.touches),
         reveals=[RevealedCharacter(met.id, met.name, met.seat) for met in revealed],
+        call=call,
     )
 
 
@@ -227,6 +229,17 @@ def _amended(order: Order, seat: Seat, history: History | None) -> Past | None:
         )
     require_clear(seq, history.resting_on([seq], seat, redeciding=True), field)
     return past
+
+
+def _call_answered(order: Order, past: Past | None) -> str | None:
+    if past and order.call not in (None, past.ruling.call):
+        raise Refusal(
+            "other_call",
+            "An amendment answers the same call as its entry, or none. Leave `call` out.",
+            "Une correction répond à la même demande de jet que son entrée, ou à aucune. Retirez `call`.",
+            field="call",
+        )
+    return past.ruling.call if past else order.call
 
 
 def _rebuilt(table: Table[Any], follow_up: FollowUp, past: Past) -> Command:

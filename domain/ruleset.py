@@ -1,12 +1,12 @@
 """What every rule set provides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from arbitre.domain.explanation import Explanation, Rule
+from arbitre.domain.explanation import Explanation, Fact, Rule
 from arbitre.domain.fields import Id, Input, Name, Output, Seq
 from arbitre.domain.records import Changes, Record, Sight
 from arbitre.domain.words import Lang
@@ -35,6 +35,10 @@ class Event(Output, frozen=True):
     def explain(self, lang: Lang) -> Explanation:
         """The detail for a replay, from this event alone so that it cannot tell a secret."""
         return Explanation()
+
+    def score(self) -> int | None:
+        """The total that a call's difficulty is held against: that of the first throw, unless it says otherwise."""
+        return next((throw.total for throw in self.explain(Lang.EN).throws), None)
 
     def voided_with(self) -> Sequence[int]:
         """Earlier entries that go when this one is voided."""
@@ -67,11 +71,12 @@ class FollowUp(Input, frozen=True):
 
 
 class Notice(Output, frozen=True):
-    """What everyone may know of a sealed entry. It is empty, except for a declaration."""
+    """What everyone may know of a sealed entry. It is empty, except for a declaration or the answer to a call."""
 
     fight: str | None = None
     round: int | None = None
     character: str | None = None
+    call: str | None = None
 
 
 class Options(Struct, frozen=True):
@@ -106,6 +111,8 @@ class RuleSet(Generic[O]):
     """Checks that the follow-up is this seat's to make, and rebuilds the entry's command with it."""
     evolve_notice: Callable[[Notice, Changes], None] | None = None
     """Applies what everyone may know of a sealed entry."""
+    facts: Callable[[Any, Lang], Iterable[Fact]] | None = None
+    """Puts what `view` gave into words, so that a replay can tell what changed."""
 
     @property
     def key(self) -> str:

@@ -21,6 +21,7 @@ class Order(Struct, frozen=True):
     fight: str | None = None
     entered: Sequence[EnteredDice] = ()
     amends: int | None = None
+    call: str | None = None
 
 
 class Audience(Struct, frozen=True):
@@ -56,6 +57,7 @@ class Ruling(Struct, frozen=True):
     uses: Sequence[int] = ()
     touches: Sequence[str] = ()
     reveals: Sequence[RevealedCharacter] = ()
+    call: str | None = None
 
 
 I = TypeVar("I", bound=Input)  # noqa: E741

@@ -26,7 +26,7 @@ from arbitre.service.log.views import Viewer
 SESSION = "3f2b8c1e-5a47-4d09-9c63-7e1f0a2b4d58"
 SIGNING_SEED = bytes(range(32))
 SIGNER = Signer(SIGNING_SEED)
-ENVELOPE = ("visibility", "readers", "fight", "entered", "amends")
+ENVELOPE = ("visibility", "readers", "fight", "entered", "amends", "call")
 REMARKS = ("nonce", "label", "reference", "reason")
 
 
@@ -61,6 +61,8 @@ class Game:
         own = kind.__struct_fields__
         command = msgspec.convert({k: v for k, v in request.items() if k in own or k not in ENVELOPE + REMARKS}, kind)
         envelope = {k: request[k] for k in ENVELOPE if request.get(k) is not None}
+        if "call" in own:
+            del envelope["call"]
         envelope["entered"] = msgspec.convert(envelope.get("entered", []), list[EnteredDice])
         remarks = Remarks(**{k: request[k] for k in REMARKS if k in request and k not in own})
         return Order(seat or self.opener, command, **envelope), remarks

@@ -2,7 +2,7 @@
 
 from arbitre.domain.records import Character, Record, Seat
 from arbitre.domain.ruleset import Command, Event
-from arbitre.domain.session import corrections, free_rolls, notes, opening, options, seats, upkeep
+from arbitre.domain.session import calls, corrections, free_rolls, notes, opening, options, seats, upkeep
 from arbitre.domain.setup import Setup, SigningKey
 
 COMMANDS: tuple[type[Command], ...] = (
@@ -18,6 +18,9 @@ COMMANDS: tuple[type[Command], ...] = (
     corrections.OpenEntry,
     upkeep.HandOverCharacter,
     upkeep.RetireCharacter,
+    calls.HideDifficulty,
+    calls.CallRoll,
+    calls.WithdrawCall,
 )
 EVENTS: tuple[type[Event], ...] = (
     opening.SessionOpened,
@@ -32,8 +35,11 @@ EVENTS: tuple[type[Event], ...] = (
     corrections.EntryOpened,
     upkeep.CharacterHandedOver,
     upkeep.CharacterRetired,
+    calls.DifficultyHidden,
+    calls.RollCalled,
+    calls.CallWithdrawn,
 )
-RECORDS: tuple[type[Record], ...] = (Setup, SigningKey, Seat, Character)
+RECORDS: tuple[type[Record], ...] = (Setup, SigningKey, Seat, Character, calls.HiddenDifficulty, calls.RollCall)
 
 FOR_SPECTATORS = (seats.ReplaceToken,)
 # A full log must still be able to shut someone out, or to change its key.

@@ -60,6 +60,9 @@ class DiceRoll(Event, frozen=True):
         working = "" if len(parts) == 1 else " ".join(parts).removeprefix("+ ") + " = "
         return f"{self.name}, {self.notation}{lang(':', ' :')} {working}{self.total}"
 
+    def score(self) -> int:
+        return self.total
+
     def explain(self, lang: Lang) -> Explanation:
         throws = [
             ExplainedThrow(

@@ -41,6 +41,8 @@ class Envelope(Input, frozen=True):
     """For an MJ: replace that entry with this command, on the same dice."""
     reason: Prose | None = None
     """Why it is amended."""
+    call: Id | None = None
+    """The MJ's call that this roll answers. A call is answered once, by the seat that it names."""
 
 
 ENVELOPE = Envelope.__struct_fields__
@@ -92,6 +94,7 @@ class CommandShape:
             fight=common.fight,
             entered=common.entered or (),
             amends=common.amends,
+            call=common.call,
         )
         return Submission(
             session=caller.head.session,

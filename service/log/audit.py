@@ -40,7 +40,9 @@ def order_of(ruling: Ruling, kept: dict[str, Roll]) -> Order:
         by_hand[surplus.name] = by_hand.get(surplus.name, []) + surplus.faces
     entered = [EnteredDice(name, faces) for name, faces in by_hand.items()]
     audience = ruling.audience
-    return Order(ruling.seat, asked, audience.visibility, audience.readers, ruling.fight, entered, ruling.amends)
+    return Order(
+        ruling.seat, asked, audience.visibility, audience.readers, ruling.fight, entered, ruling.amends, ruling.call
+    )
 
 
 class Auditor:
@@ -137,6 +139,7 @@ class Auditor:
             ("header", ruling.audience, due.audience),
             ("fight", ruling.fight, due.fight),
             ("amends", ruling.amends, due.amends),
+            ("call", ruling.call, due.call),
             ("voids", voids, due.voids),
             ("opens", ruling.opens, due.opens),
             ("reveals", ruling.reveals, due.reveals),

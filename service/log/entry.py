@@ -61,6 +61,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     touches: list[str] | None = None
     reveals: list[RevealedCharacter] | None = None
     unused: list[EnteredDice] | None = None
+    call: str | None = None
 
 
 class Remarks(Struct, frozen=True):
@@ -112,6 +113,7 @@ def seal(ruling: Ruling, remarks: Remarks, *, session: str, at: str, prev: str, 
         touches=list(ruling.touches) or None,
         reveals=list(ruling.reveals) or None,
         unused=list(ruling.unused) or None,
+        call=ruling.call,
     )
     body_bytes = canonical(body)
     header = Header(
@@ -174,4 +176,5 @@ def ruling_of(header: Header, body: Body | None) -> Ruling:
         uses=body.uses or (),
         touches=body.touches or (),
         reveals=body.reveals or (),
+        call=body.call,
     )

@@ -45,6 +45,8 @@ class _EntryView(Header, omit_defaults=True, frozen=True):
     reason: str | None = None
     amends: int | None = None
     """The entry that this one replaces, on the same dice."""
+    call: str | None = None
+    """The call for a roll that this entry answers."""
     follow_up: FollowUp | None = None
     """What a player asked for, when the amendment is a follow-up."""
     voids: list[int] | None = None
@@ -113,6 +115,7 @@ class Viewer(Struct, frozen=True):
             reference=body.reference,
             reason=body.reason,
             amends=body.amends,
+            call=body.call,
             follow_up=body.follow_up,
             voids=body.voids,
             opens=body.opens,
@@ -128,6 +131,8 @@ def text_of(body: Body, event: Event, lang: Lang) -> str:
     text = event.narrate(lang)
     if body.label:
         text += f" ({body.label})"
+    if body.call:
+        text += lang(" [called roll]", " [jet demandé]")
     if body.amends:
         text = lang(f"Amends entry {body.amends}: ", f"Corrige l'entrée {body.amends} : ") + text
     if any(roll.entered for roll in body.rolls):
@@ -138,6 +143,8 @@ def text_of(body: Body, event: Event, lang: Lang) -> str:
 def sealed_text(header: Header, state: State, lang: Lang) -> str:
     seat = state.public(Seat, header.seat)
     name, round = seat.name if seat else header.seat, header.notice.round
+    if header.notice.call:
+        return one_line(lang(f"{name} makes the called roll in secret", f"{name} fait en secret le jet demandé"))
     if round is not None:
         return one_line(
             lang(f"{name} declares in secret for round {round}", f"{name} déclare en secret pour le round {round}")

@@ -21,7 +21,7 @@ async def load(pool: Pool, session: str, *, until: int | None = None, since: int
     """The log after entry `until`, or at its end, with a history that goes back to entry `since` at least."""
     if until is None:
         until = await pool.fetchval("SELECT coalesce(max(seq), 0) FROM entries WHERE session_id = $1", session)
-    head = await _base(pool, session, until, until if since is None else min(until, since - 1))
+    head = await base_for(pool, session, until, until if since is None else min(until, since - 1))
     history = History()
     history.last_seq = head.seq
     # With no usable snapshot, as after an upgrade, leave some behind for the next load.
@@ -34,7 +34,7 @@ async def load(pool: Pool, session: str, *, until: int | None = None, since: int
     return head, history
 
 
-async def _base(pool: Pool, session: str, until: int, latest: int) -> Head:
+async def base_for(pool: Pool, session: str, until: int, latest: int) -> Head:
     """The newest snapshot from which no entry to fold voids something older."""
     while True:
         head = await snapshots.newest(pool, session, latest)

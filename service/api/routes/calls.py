@@ -1,0 +1,132 @@
+"""Called rolls."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from arbitre.domain.fields import Id, Input, Output, Seq
+from arbitre.domain.records import Sight
+from arbitre.domain.session.calls import (
+    CalledRoll,
+    CallRoll,
+    CallStatus,
+    HideDifficulty,
+    RollCall,
+    WithdrawCall,
+    called_roll,
+    unknown_call,
+)
+from arbitre.domain.words import one_line
+from arbitre.service.api.call import Call, Caller
+from arbitre.service.api.declare import command
+from arbitre.service.api.operation import SESSION, Operation
+from arbitre.service.log.entry import event_of
+from arbitre.service.store import reading
+
+TAG = "Calls"
+
+
+class CallQuery(Input, frozen=True):
+    status: CallStatus | None = None
+    """Only the calls that are `pending`, `answered` or `withdrawn`."""
+    seat: Id | None = None
+    """Only the calls on this seat."""
+    before: Seq | None = None
+    """Only the calls made before this entry."""
+    limit: Annotated[int, Meta(ge=1, le=100)] = 20
+    """The most calls to give."""
+
+
+class CalledRollPage(Output, frozen=True):
+    """Calls for a roll, the newest first."""
+
+    calls: list[CalledRoll]
+    more: bool
+    """True when there are older ones: ask again with the last one's `seq` as `before`."""
+    last_seq: int
+    """The number of the log's last entry."""
+
+
+async def _told(call: Call, caller: Caller, calls: Sequence[RollCall]) -> list[CalledRoll]:
+    head, pool = caller.head, call.store.pool
+    seqs = [each.answer_seq for each in calls if each.answer_seq]
+    entries = await reading.numbered(pool, head.session, seqs) if seqs else []
+    sealed = [entry.header.seq for entry in entries if entry.header.visibility != "public"]
+    viewer = replace(call.viewer(caller.seat, head), opened=await reading.opened_among(pool, head, sealed))
+    answers = {entry.header.seq: event_of(entry.body) for entry in entries if viewer.may_see(entry.header)}
+    sight = Sight(head.state, caller.seat)
+    told = [called_roll(each, answers.get(each.answer_seq or 0), sight, call.lang) for each in calls]
+    return [replace(each, text=one_line(each.text)) for each in told]
+
+
+async def _list(call: Call) -> CalledRollPage:
+    caller = await call.caller()
+    query = call.query(CallQuery)
+    found = [
+        each
+        for each in Sight(caller.head.state, caller.seat).all(RollCall)
+        if query.status in (None, each.status) and query.seat in (None, each.called.seat)
+        if query.before is None or each.seq < query.before
+    ]
+    found.sort(key=lambda each: -each.seq)
+    return CalledRollPage(await _told(call, caller, found[: query.limit]), len(found) > query.limit, caller.head.seq)
+
+
+async def _one(call: Call) -> CalledRoll:
+    caller = await call.caller()
+    id = call.path("call", Id)
+    found = caller.head.state.public(RollCall, id)
+    if found is None:
+        raise unknown_call(id)
+    return (await _told(call, caller, [found]))[0]
+
+
+OPERATIONS = [
+    command(
+        "/hidden-difficulties",
+        HideDifficulty,
+        id="hideDifficulty",
+        tag=TAG,
+        summary="Fix a difficulty in secret, before calling for the roll",
+        example={"difficulty": 15},
+    ),
+    command(
+        "/calls",
+        CallRoll,
+        id="callRoll",
+        tag=TAG,
+        summary="Call on a seat for a roll",
+        example={"id": "listen", "seat": "mj", "purpose": "Perception", "difficulty": 15},
+    ),
+    Operation(
+        id="listCalls",
+        method="GET",
+        path=SESSION + "/calls",
+        tag=TAG,
+        summary="List the calls, such as those that await your roll",
+        handle=_list,
+        query=CallQuery,
+        reply=CalledRollPage,
+    ),
+    Operation(
+        id="getCall",
+        method="GET",
+        path=SESSION + "/calls/{call}",
+        tag=TAG,
+        summary="Read a call and its outcome",
+        handle=_one,
+        reply=CalledRoll,
+        path_example={"call": "listen"},
+    ),
+    command(
+        "/calls/{call}/withdrawals",
+        WithdrawCall,
+        id="withdrawCall",
+        tag=TAG,
+        summary="Withdraw a call",
+        example={},
+        path_example={"call": "listen"},
+    ),
+]
