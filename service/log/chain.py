@@ -65,7 +65,9 @@ class Chain:
             yield say("its author has no seat at the table", "son auteur n'a pas de place à la table")
         if header.visibility != "public" and self.roles.get(header.seat) == "spectator":
             yield say("a spectator has no right to make it", "un spectateur n'a pas le droit de la faire")
-        if not (header.seat in header.readers if header.visibility == "private" else not header.readers):
+        # An MJ who amends a private entry keeps its readers, and need not be one of them.
+        may_read = header.seat in header.readers or (header.readers and self.roles.get(header.seat) == "mj")
+        if not (may_read if header.visibility == "private" else not header.readers):
             yield say("its readers do not fit its visibility", "ses lecteurs ne vont pas avec sa visibilité")
 
     def _body_faults(self, header: Header, body: Body, body_digest: str | None) -> Iterator[str]:
