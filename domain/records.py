@@ -155,20 +155,22 @@ class Changes:
     It may be run without the secrets, as a player's verifier does, so a hidden record may be missing.
     """
 
-    def __init__(self, state: State, *, public_only: bool = False) -> None:
+    def __init__(self, state: State, *, public_only: bool = False, knowing: frozenset[Secret] = frozenset()) -> None:
+        """With `public_only`, it reads no secret but those that it is `knowing`."""
         self.seq = state.seq + 1
         """The number of the entry being folded."""
         self.written: dict[Key, Record | None] = {}
         self.secrets_read: dict[Key, frozenset[Secret]] = {}
         self._state = state
         self._public_only = public_only
+        self._knowing = knowing
 
     def get(self, kind: type[R], id: str) -> R | None:
         if (kind, id) in self.written:
             return cast(R | None, self.written[kind, id])
         stack = self._state.stack(kind, id)
         if not stack or self._public_only:
-            return self._state.public(kind, id)
+            return cast(R | None, next((v.value for v in reversed(stack) if v.secrets <= self._knowing), None))
         if stack[-1].secrets:
             self.secrets_read[kind, id] = stack[-1].secrets
         return cast(R | None, stack[-1].value)
