@@ -148,7 +148,7 @@ class CallRoll(Command, frozen=True):
             raise NotFound(
                 "unknown_difficulty",
                 f"Entry {self.difficulty_seq} holds no hidden difficulty that is in force. Hide one first.",
-                f"L'entrée {self.difficulty_seq} ne contient aucune difficulté cachée en vigueur. Fixez-en une d'abord.",
+                f"L'entrée {self.difficulty_seq} n'a pas de difficulté cachée en vigueur. Fixez-en une d'abord.",
                 field="difficulty_seq",
             )
         asked = (self.purpose, self.difficulty, self.difficulty_seq, table.fight)
@@ -207,7 +207,7 @@ def _pending(table: Table[Any], id: str) -> RollCall:
         raise Refusal(
             "call_answered",
             f"Entry {call.answer_seq} already answered this call, and that roll stands unless the MJ voids it.",
-            f"L'entrée {call.answer_seq} a déjà répondu à cette demande, et ce jet vaut tant que le MJ ne l'annule pas.",
+            f"L'entrée {call.answer_seq} a déjà répondu à cette demande, et ce jet vaut, sauf si le MJ l'annule.",
             field="call",
             seq=call.answer_seq,
         )
@@ -244,11 +244,12 @@ def answer(table: Table[Any], id: str, command: Command) -> Event:
 
 
 def _held_to(called: RollCalled, command: Command) -> Command:
-    """A command that takes a `difficulty` gets the call's when that is open, and none when it is hidden."""
-    if "difficulty" not in command.__struct_fields__ or not (called.difficulty or called.difficulty_seq):
+    """A command that takes a total to reach gets the call's when that is open, and none when it is hidden."""
+    target = next((field for field in ("difficulty", "threshold") if field in command.__struct_fields__), None)
+    if target is None or not (called.difficulty or called.difficulty_seq):
         return command
     sent = msgspec.to_builtins(command)
-    for field in ("difficulty", "band") if called.difficulty_seq else ("difficulty",):
+    for field in (target, "band") if called.difficulty_seq else (target,):
         if sent.get(field) not in (None, called.difficulty):
             raise Refusal(
                 "difficulty_is_called",
@@ -257,7 +258,7 @@ def _held_to(called: RollCalled, command: Command) -> Command:
                 field=field,
             )
     try:
-        return msgspec.convert(sent | {"difficulty": called.difficulty}, type(command))
+        return msgspec.convert(sent | {target: called.difficulty}, type(command))
     except msgspec.ValidationError:  # Past this command's own range: the call still judges the total.
         return command
 

@@ -1,14 +1,19 @@
 """The commands that need only an export."""
 
+import json
 import os
 import sys
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 import click
+import msgspec
 
+from arbitre.domain.refusal import NotFound
 from arbitre.domain.words import Lang, one_line
 from arbitre.service.log.export import Export, NotALog, read_export
+from arbitre.service.log.replay import formats
+from arbitre.service.log.replay.offline import OfflineReplay
 from arbitre.service.log.verifier import Report
 from arbitre.service.log.verifier import verify as verify_export
 
@@ -96,4 +101,46 @@ def _told(report: Report, receipts: int, lang: Lang) -> Iterator[str]:
         )
 
 
-COMMANDS = [verify]
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--fight", metavar="ID", help="Tell only this fight.")
+@click.option("--after", type=click.IntRange(0), default=0, metavar="N", help="Start after this entry.")
+@click.option("--until", type=click.IntRange(1), metavar="N", help="End with this entry.")
+@click.option(
+    "--format", type=click.Choice(["plain", "markdown", "bbcode", "json"]), default="plain", show_default=True
+)
+@lang_option
+def replay(
+    file: BinaryIO,
+    fight: str | None,
+    after: int,
+    until: int | None,
+    format: formats.Format | Literal["json"],
+    lang: Lang,
+) -> None:
+    """Tell an exported log step by step, deciding each entry again from its seed. No server is needed.
+
+    Exits 0 when the whole log holds, 1 when it does not, and 2 when FILE is not a log or has nothing to tell.
+    """
+    export = read_or_exit(file, lang)
+    try:
+        told = OfflineReplay(export, lang, fight, after, until)
+    except NotFound as unknown:
+        say(unknown.sentence(lang), err=True)
+        sys.exit(2)
+    if not told.seqs:
+        say(lang("There is no entry to tell in that range.", "Il n'y a aucune entrée dans cet intervalle."), err=True)
+        sys.exit(2)
+    if format == "json":
+        # ASCII only, so that no name can drive the terminal.
+        click.echo(json.dumps(msgspec.to_builtins(told.whole())))
+    else:
+        for line in formats.lines(told.title, told.steps(), told.narrator.ending, format, lang):
+            say(line)
+    if not told.verification.report().ok:
+        en = "FAILED: this log does not hold. `arbitre verify` tells where."
+        say(lang(en, "ÉCHEC : ce journal ne tient pas. `arbitre verify` dit où."), err=True)
+        sys.exit(1)
+
+
+COMMANDS = [verify, replay]

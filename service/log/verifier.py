@@ -101,13 +101,9 @@ class Verification:
         """Done last: the export's seat may have joined, or an entry been opened, further down the log."""
         seat, opened = self.export.seat, self.auditor.history.opened
         is_mj = self.chain.roles.get(seat) == "mj"
-        reason = self.lang(
-            "its body is missing, although this seat may see it",
-            "son contenu manque, alors que cette place a le droit de le voir",
-        )
         for index, header in self._withheld.items():
             if header.visibility == "public" or is_mj or seat in header.readers or header.seq in opened:
-                self.findings[index] = Finding(header.seq, "failed", (*self.findings[index].reasons, reason))
+                self.findings[index] = withheld(self.findings[index], self.lang)
         self._withheld.clear()
 
     def _faults(self, receipts: Sequence[str], key: str | None) -> Iterator[str]:
@@ -145,6 +141,14 @@ class Verification:
                 f"porte sur une autre entrée {seq} : le journal a été réécrit à cet endroit ou avant",
             )
         return None
+
+
+def withheld(finding: Finding, lang: Lang) -> Finding:
+    reason = lang(
+        "its body is missing, although this seat may see it",
+        "son contenu manque, alors que cette place a le droit de le voir",
+    )
+    return Finding(finding.seq, "failed", (*finding.reasons, reason))
 
 
 def verify(

@@ -14,6 +14,7 @@ from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Head, Written
 from arbitre.service.log.views import EntryView, Viewer
 from arbitre.service.store import reading
+from arbitre.service.store.counting import Tallies
 from arbitre.service.store.database import Pool, connect
 from arbitre.service.store.feeds import Feeds
 from arbitre.service.store.keys import Keys
@@ -30,6 +31,7 @@ class Store:
     def __init__(self, pool: Pool, news: News) -> None:
         self.pool = pool
         self.keys = Keys(pool)
+        self.tallies = Tallies(pool)
         self.sessions = Sessions(pool)
         self.feeds = Feeds(pool, self.sessions, news)
         self.writer = Writer(pool, news, self.feeds)

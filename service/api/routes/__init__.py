@@ -4,7 +4,7 @@ from importlib import import_module
 
 from arbitre.domain.rulesets import RULESETS
 from arbitre.service.api.operation import Operation
-from arbitre.service.api.routes import calls, log, server, sessions, table
+from arbitre.service.api.routes import calls, disputes, log, server, sessions, table
 
 OPERATIONS: list[Operation] = [
     *sessions.OPERATIONS,
@@ -15,6 +15,7 @@ OPERATIONS: list[Operation] = [
         for operation in import_module(f"{__name__}.{ruleset.key}").OPERATIONS
     ),
     *calls.OPERATIONS,
+    *disputes.OPERATIONS,
     *log.OPERATIONS,
     *server.OPERATIONS,
 ]

@@ -1,0 +1,255 @@
+"""Settling a dispute: replays, what-ifs, and the fairness of the dice."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from litestar import Response
+from msgspec import Meta
+from msgspec.structs import replace
+
+from arbitre.domain import limits
+from arbitre.domain.fields import Id, Input, Seq
+from arbitre.domain.records import Seat, Sight
+from arbitre.domain.refusal import Forbidden, Invalid, Refusal
+from arbitre.domain.ruleset import Command
+from arbitre.domain.session.options import SessionOptionsInput
+from arbitre.service.api.call import Call, Caller
+from arbitre.service.api.changes import WhatIfChange, changed_command
+from arbitre.service.api.declare import require_entry
+from arbitre.service.api.operation import SESSION, Operation
+from arbitre.service.log.entry import ruling_of
+from arbitre.service.log.fairness import DiceFairness
+from arbitre.service.log.replay.fields import changeable
+from arbitre.service.log.replay.formats import Format, rendered
+from arbitre.service.log.replay.frames import play
+from arbitre.service.log.replay.shapes import Replay, ReplayVoid, WhatIf
+from arbitre.service.log.replay.steps import Narrator, unknown_fight
+from arbitre.service.log.replay.what_if import Premise, what_if
+from arbitre.service.store import clips, reading
+
+TAG = "Disputes"
+MOST_STEPS = 500
+After = Annotated[int, Meta(ge=0, le=limits.ENTRIES)]
+
+
+class RangeQuery(Input, frozen=True):
+    after: After | None = None
+    """Start after this entry. Default: from the beginning."""
+    until: Seq | None = None
+    """End with this entry. Default: at the end."""
+
+
+class TextQuery(RangeQuery, frozen=True):
+    format: Format = "plain"
+    """`markdown` suits a chat or a wiki, and `bbcode` a forum."""
+
+
+class WhatIfRequest(RangeQuery, frozen=True):
+    """Changes to earlier commands. What follows them is decided again, on the same seeds."""
+
+    changes: Annotated[list[WhatIfChange], Meta(max_length=100)] | None = None
+    options: SessionOptionsInput | None = None
+    """Other values for the rule set's options, from the first step on."""
+
+
+class FairnessQuery(Input, frozen=True):
+    after: After = 0
+    """Count only the entries after this one, such as tonight's."""
+
+
+def _fight(call: Call) -> str | None:
+    return call.path("fight", Id) if "fight" in call.request.path_params else None
+
+
+async def _steps(call: Call, caller: Caller, asked: RangeQuery) -> tuple[list[int], dict[int, ReplayVoid], bool]:
+    """The entries to tell, what took some of them back, and whether the fight has more."""
+    head, pool, fight = caller.head, call.store.pool, _fight(call)
+    after, until = asked.after or 0, min(asked.until or head.seq, head.seq)
+    require_entry(head, after, "after")
+    if asked.until and asked.until <= after:
+        raise Invalid(
+            "empty_range",
+            "`until` must be above `after`. For entry 7 alone, give after=6 and until=7.",
+            "`until` doit dépasser `after`. Pour la seule entrée 7, donnez after=6 et until=7.",
+            field="until",
+        )
+    if fight is None:
+        if until - after > MOST_STEPS:
+            raise _too_long(until - after)
+        seqs = list(range(after + 1, until + 1))
+    else:
+        found = await reading.page(pool, head, caller.seat, after, MOST_STEPS + 1, fight)
+        if not found and not await reading.page(pool, head, caller.seat, 0, 1, fight):
+            raise unknown_fight(fight)
+        seqs = [entry.header.seq for entry in found if entry.header.seq <= until]
+    more, seqs = len(seqs) > MOST_STEPS, seqs[:MOST_STEPS]
+    voided = await clips.voids_of(pool, head, call.viewer(caller.seat, head), seqs) if seqs else {}
+    # A void that was filed under another fight is still part of this one's story.
+    voids = {voided[seq].seq for seq in seqs if seq in voided and voided[seq].seq <= (seqs[-1] if more else until)}
+    return sorted({*seqs, *voids}), voided, more
+
+
+def _too_long(count: int) -> Invalid:
+    return Invalid(
+        "range_too_long",
+        f"That is {count} steps or more, and the limit is {MOST_STEPS}. Narrow it with `after` and `until`.",
+        f"Cela fait au moins {count} étapes, et la limite est de {MOST_STEPS}. Resserrez avec `after` et `until`.",
+        field="until",
+    )
+
+
+async def _replay_of(call: Call, query: type[RangeQuery]) -> Replay:
+    caller = await call.caller()
+    head, fight = caller.head, _fight(call)
+    seqs, voided, more = await _steps(call, caller, call.query(query))
+    footage = await clips.footage(call.store.pool, head, call.viewer(caller.seat, head), seqs)
+
+    def tell() -> Replay:
+        narrator, judged = Narrator(footage.viewer, voided), set(seqs)
+        frames = (frame for clip in footage.clips for frame, _ in play(clip, footage.viewer, judged) if frame.finding)
+        return narrator.replay([narrator.step(frame) for frame in frames], fight, more=more, last_seq=head.seq)
+
+    return await asyncio.to_thread(tell)
+
+
+async def _replay(call: Call) -> Replay:
+    return await _replay_of(call, RangeQuery)
+
+
+async def _text(call: Call) -> Response[str]:
+    replay = await _replay_of(call, TextQuery)
+    text = await asyncio.to_thread(rendered, replay, call.query(TextQuery).format, call.lang)
+    return Response(text, media_type="text/plain")
+
+
+async def _what_if(call: Call) -> WhatIf:
+    caller = await call.caller()
+    asked, head, pool = await call.body(WhatIfRequest), caller.head, call.store.pool
+    changes, viewer = asked.changes or [], call.viewer(caller.seat, head)
+    steps, _, more = await _steps(call, caller, asked)
+    if more:
+        raise _too_long(MOST_STEPS + 1)
+    if not steps:
+        raise Invalid(
+            "empty_range",
+            "There is no step between `after` and `until`. Widen the range.",
+            "Il n'y a aucune étape entre `after` et `until`. Élargissez l'intervalle.",
+            field="after",
+        )
+    for index, change in enumerate(changes):
+        _require_in_reach(change.seq, steps, f"changes[{index}].seq")
+    seqs = sorted({*steps, *(change.seq for change in changes)})
+    voided = await clips.voids_of(pool, head, viewer, seqs)
+    premise = Premise(await _commands(call, caller, changes, voided), asked.options)
+    footage = await clips.footage(pool, head, viewer, seqs, unbroken=True)
+    return await asyncio.to_thread(what_if, footage.clips[0], footage.viewer, voided, set(steps), premise)
+
+
+def _require_in_reach(seq: int, steps: Sequence[int], field: str) -> None:
+    first, last = max(1, steps[0] - limits.CORRECTION_REACH), steps[-1]
+    if not first <= seq <= last:
+        raise Invalid(
+            "out_of_reach",
+            f"This what-if can change entries {first} to {last}, and not entry {seq}.",
+            f"Cette hypothèse peut changer les entrées {first} à {last}, et non l'entrée {seq}.",
+            field=field,
+        )
+
+
+async def _commands(
+    call: Call, caller: Caller, changes: Sequence[WhatIfChange], voided: Mapping[int, ReplayVoid]
+) -> dict[int, Command]:
+    head, pool, seqs = caller.head, call.store.pool, {change.seq for change in changes}
+    viewer = replace(call.viewer(caller.seat, head), opened=await reading.opened_among(pool, head, seqs))
+    commands = {}
+    for entry in await reading.numbered(pool, head.session, seqs):
+        seq, ruling = entry.header.seq, ruling_of(entry.header, entry.body)
+        own = [(index, change) for index, change in enumerate(changes) if change.seq == seq]
+        field = f"changes[{own[0][0]}].seq"
+        if not viewer.may_see(entry.header):
+            en, fr = f"Entry {seq} is sealed to you. Ask the MJ.", f"L'entrée {seq} vous est cachée. Demandez au MJ."
+            raise Forbidden("sealed_entry", en, fr, field=field)
+        if void := voided.get(seq):
+            raise Refusal(
+                "already_voided",
+                f"Entry {seq} no longer counts since entry {void.seq}. Change an entry that is in force.",
+                f"L'entrée {seq} ne compte plus depuis l'entrée {void.seq}. Changez une entrée en vigueur.",
+                field=field,
+                seq=void.seq,
+            )
+        if ruling.command is None or not changeable(ruling):
+            raise Refusal(
+                "permanent_entry",
+                f"Entry {seq} is not a move of the game, and cannot be changed. To try other options, give `options`.",
+                f"L'entrée {seq} n'est pas un coup du jeu et ne se change pas. Pour les options, donnez `options`.",
+                field=field,
+            )
+        commands[seq] = changed_command(ruling.command, own)
+    return commands
+
+
+async def _fairness(call: Call) -> DiceFairness:
+    caller = await call.caller()
+    head, after = caller.head, call.query(FairnessQuery).after
+    require_entry(head, after, "after")
+    tally = await call.store.tallies.of(head, caller.seat, after)
+    seats = [seat for seat in Sight(head.state, None).all(Seat) if seat.role != "spectator"]
+    return DiceFairness([tally.of(seat, call.lang) for seat in seats], head.seq)
+
+
+def _operations(path: str, name: str, what: str, limit: str) -> list[Operation]:
+    common: dict[str, Any] = {"tag": TAG, "path_example": {"fight": "hangar"} if path else {}}
+    return [
+        Operation(
+            id=f"replay{name}",
+            method="GET",
+            path=f"{SESSION}{path}/replay",
+            summary=f"Replay {what}, step by step",
+            description=f"Each entry is decided again from its seed, and explained. {limit}",
+            handle=_replay,
+            query=RangeQuery,
+            reply=Replay,
+            **common,
+        ),
+        Operation(
+            id=f"replay{name}AsText",
+            method="GET",
+            path=f"{SESSION}{path}/replay/text",
+            summary=f"Replay {what} as plain text, Markdown or BBCode",
+            description=f"Ready to paste: users' words are escaped for the format. {limit}",
+            handle=_text,
+            query=TextQuery,
+            reply=None,
+            media=("text/plain",),
+            **common,
+        ),
+        Operation(
+            id=f"whatIf{name}",
+            method="POST",
+            path=f"{SESSION}{path}/what-ifs",
+            summary=f"Play {what} again on the same seeds, with changes",
+            description="It writes nothing, and uses only the entries and the seeds that your seat may read.",
+            handle=_what_if,
+            body=WhatIfRequest,
+            reply=WhatIf,
+            example={"changes": [{"seq": 2, "field": "difficulty", "value": "15"}]},
+            **common,
+        ),
+    ]
+
+
+OPERATIONS = [
+    *_operations("/fights/{fight}", "Fight", "a fight", f"Past {MOST_STEPS} steps, ask for the rest with `after`."),
+    *_operations("", "Range", "a range of entries", f"A range has {MOST_STEPS} entries at most."),
+    Operation(
+        id="getDiceFairness",
+        method="GET",
+        path=SESSION + "/dice-fairness",
+        tag=TAG,
+        summary="Are my dice cursed? Each seat's faces against those of fair dice",
+        handle=_fairness,
+        query=FairnessQuery,
+        reply=DiceFairness,
+    ),
+]

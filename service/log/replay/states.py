@@ -1,0 +1,96 @@
+"""The part of the state that a step concerns, and the words for it. Its cost does not grow with the campaign."""
+
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from typing import cast
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from arbitre.domain.explanation import Fact
+from arbitre.domain.fields import Output
+from arbitre.domain.records import R, Sight, State, may_read
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.setup import SETUP, Setup
+from arbitre.domain.words import one_line
+from arbitre.service.log.replay.shapes import ReplayChange, ReplayEnding, ReplayState
+from arbitre.service.log.views import Viewer
+
+
+class Hindsight(Sight):
+    """What a seat may now know of a past state: what has been opened since is no secret."""
+
+    def __init__(self, state: State, viewer: Viewer, subjects: Collection[str] = ()) -> None:
+        super().__init__(state, viewer.seat)
+        self._opened = viewer.opened
+        self.ids = {subject.partition(":")[2] for subject in subjects}
+        self.cast = set(self.ids)
+        """With everyone in those fights, since a rule set describes a fight through its characters."""
+        for kind in state.stacks:
+            if kind.SUBJECT == "fight":
+                self.cast.update(text for fight in self.all(kind) for text in _texts(fight))
+
+    def get(self, kind: type[R], id: str) -> R | None:
+        for version in reversed(self.state.stack(kind, id)):
+            if all(each.seq in self._opened or may_read(self.seat, each.readers) for each in version.secrets):
+                return cast(R | None, version.value)
+        return None
+
+    def all(self, kind: type[R]) -> list[R]:
+        ids = {"fight": self.ids, "character": self.cast}.get(kind.SUBJECT)
+        return super().all(kind) if ids is None else [record for id in sorted(ids) if (record := self.get(kind, id))]
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Struct | tuple | list):
+        for part in astuple(value) if isinstance(value, Struct) else value:
+            yield from _texts(part)
+
+
+class Scene(Struct, frozen=True):
+    state: ReplayState = ReplayState()
+    facts: list[Fact] = []
+
+
+def scene(state: State, viewer: Viewer, subjects: Collection[str], *, whole_fights: bool = False) -> Scene:
+    """The characters and fights among these subjects. With `whole_fights`, everyone in those fights too."""
+    setup = state.public(Setup, SETUP)
+    if setup is None or setup.ruleset not in RULESETS:
+        return Scene()
+    ruleset = RULESETS[setup.ruleset]
+    sight = Hindsight(state, viewer, subjects)
+    view = _narrowed(ruleset.view(sight, msgspec.convert(setup.rules, ruleset.options)), sight.cast)
+    facts = list(ruleset.facts(view, viewer.lang)) if ruleset.facts else []
+    return Scene(ReplayState(**{ruleset.key: view if whole_fights else _narrowed(view, sight.ids)}), facts)
+
+
+def _narrowed(view: Output, ids: Collection[str]) -> Output:
+    narrowed = {
+        name: [item for item in items if not hasattr(item, "id") or item.id in ids]
+        for name in view.__struct_fields__
+        if isinstance(items := getattr(view, name), list)
+    }
+    return replace(view, **narrowed)
+
+
+def changes(before: Scene, after: Scene) -> list[ReplayChange]:
+    """Whoever only appears or goes is left out: the step's own text tells of that."""
+    earlier = {(fact.id, fact.name, fact.what): fact.value for fact in before.facts}
+    return [
+        ReplayChange(fact.id, *map(one_line, (fact.name, fact.what, was, fact.value)))
+        for fact in after.facts
+        if (was := earlier.get((fact.id, fact.name, fact.what), fact.value)) != fact.value
+    ]
+
+
+def ending(state: State, viewer: Viewer, subjects: Collection[str]) -> ReplayEnding:
+    last, colon = scene(state, viewer, subjects, whole_fights=True), viewer.lang(":", " :")
+    notable = groupby((fact for fact in last.facts if fact.notable), lambda fact: (fact.id, fact.name))
+    lines = [
+        one_line(f"{name}{colon} " + ", ".join(f"{fact.what} {fact.value}".strip() for fact in facts))
+        for (_, name), facts in notable
+    ]
+    return ReplayEnding(state.seq, last.state, lines)

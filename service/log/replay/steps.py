@@ -1,0 +1,217 @@
+"""From frames to steps."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from msgspec.structs import replace
+
+from arbitre.domain.explanation import Chance, Explanation, Rule
+from arbitre.domain.records import Seat
+from arbitre.domain.refusal import NotFound
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.session.calls import CalledRoll, RollCall, called_roll
+from arbitre.domain.setup import SETUP, Setup
+from arbitre.domain.words import Lang, excerpt, one_line
+from arbitre.service.log.entry import Body, Header
+from arbitre.service.log.replay import states
+from arbitre.service.log.replay.fields import changeable, fields_of
+from arbitre.service.log.replay.frames import Frame, fight_of
+from arbitre.service.log.replay.shapes import (
+    Replay,
+    ReplayChance,
+    ReplayDice,
+    ReplayEnding,
+    ReplayRoll,
+    ReplayRule,
+    ReplayState,
+    ReplayStep,
+    ReplayVoid,
+)
+from arbitre.service.log.views import Viewer, sealed_text, text_of
+
+
+def voids_in(entries: Iterable[tuple[Header, Body]], lang: Lang) -> dict[int, ReplayVoid]:
+    """For each entry that these take back, the first one that does."""
+    voided: dict[int, ReplayVoid] = {}
+    for header, body in entries:
+        by, event = header.seq, body.event.get("entry_voided")
+        reason = event.get("reason") if isinstance(event, dict) else body.reason
+        if body.amends:
+            text = lang(f"Replaced by entry {by}, on the same dice", f"Remplacée par l'entrée {by}, avec les mêmes dés")
+        else:
+            text = lang(f"Voided by entry {by}", f"Annulée par l'entrée {by}")
+        if reason:
+            text += lang(": ", " : ") + excerpt(str(reason), 200)
+        for seq in body.voids or ():
+            voided.setdefault(seq, ReplayVoid(by, bool(body.amends), text))
+    return voided
+
+
+class Narrator:
+    """Tells frames to one seat, knowing what became of them later, and keeps what the ending needs."""
+
+    def __init__(self, viewer: Viewer, voided: Mapping[int, ReplayVoid], *, forgiving: bool = False) -> None:
+        self.viewer = viewer
+        self.voided = voided
+        self.forgiving = forgiving
+        """For a log that comes from a file: a forged event can hold anything, and so can the states after it."""
+        self.subjects: set[str] = set()
+        self.last: Frame | None = None
+
+    def step(self, frame: Frame) -> ReplayStep:
+        self.subjects |= frame.subjects
+        self.last = frame
+        bare = self._bare(frame)
+        try:
+            return self._explained(bare, frame)
+        except Exception:
+            if bare.verdict != "failed" and not self.forgiving:
+                raise
+            return bare
+
+    def ending(self) -> ReplayEnding:
+        state = self.last.after if self.last else self.viewer.state
+        try:
+            return states.ending(state, self.viewer, self.subjects)
+        except Exception:
+            if not self.forgiving:
+                raise
+            return ReplayEnding(state.seq, ReplayState(), [])
+
+    def replay(self, steps: list[ReplayStep], fight: str | None, *, more: bool, last_seq: int) -> Replay:
+        setup = self.viewer.state.public(Setup, SETUP)
+        span = (steps[0].seq, steps[-1].seq) if steps else None
+        return Replay(
+            title=title(setup.name if setup else "", fight, span, self.viewer.lang),
+            ruleset=setup.ruleset if setup else "",
+            fight=fight,
+            steps=steps,
+            ending=self.ending(),
+            more=more,
+            last_seq=last_seq,
+        )
+
+    def _bare(self, frame: Frame) -> ReplayStep:
+        header, body, finding, lang = frame.header, frame.body, frame.finding, self.viewer.lang
+        seat = frame.after.public(Seat, header.seat)
+        name = one_line(seat.name if seat else header.seat)
+        unread = lang(f"{name} makes an entry that cannot be read", f"{name} fait une entrée illisible")
+        return ReplayStep(
+            seq=header.seq,
+            at=header.at,
+            seat=header.seat,
+            seat_name=name,
+            text=unread if body else sealed_text(header, frame.after, lang),
+            type=frame.ruling.event.TYPE if frame.ruling.event else None,
+            visibility=header.visibility,
+            sealed=body is None,
+            opened=header.visibility != "public" and header.seq in self.viewer.opened,
+            verdict=finding.verdict if finding else "hypothetical",
+            verdict_reasons=list(finding.reasons) if finding else [],
+            fight=fight_of(header, body),
+            amends=body.amends if body else None,
+            voids=body.voids if body else None,
+            reason=one_line(body.reason) if body and body.reason else None,
+            voided=self.voided.get(header.seq),
+            throws=[],
+            lines=[],
+            chances=[],
+            rules=[],
+            dice=_dice(frame, body, name, lang) if body and body.rolls else None,
+            changes=[],
+            before=ReplayState(),
+            after=ReplayState(),
+            fields=[],
+        )
+
+    def _explained(self, bare: ReplayStep, frame: Frame) -> ReplayStep:
+        ruling, lang, setup = frame.ruling, self.viewer.lang, frame.after.public(Setup, SETUP)
+        # Arithmetic that failed is not explained: the reasons say what is wrong with it.
+        told = ruling.event.explain(lang) if ruling.event and bare.verdict != "failed" else Explanation()
+        rules = _rules(setup.ruleset if setup else "")
+        before = states.scene(frame.before, self.viewer, frame.subjects)
+        after = states.scene(frame.after, self.viewer, frame.subjects)
+        return replace(
+            bare,
+            text=text_of(frame.body, ruling.event, lang) if frame.body and ruling.event else bare.text,
+            throws=[replace(throw, title=one_line(throw.title)) for throw in told.throws],
+            lines=[one_line(line) for line in told.lines],
+            chances=[_chance(chance, lang) for chance in told.chances],
+            rules=[ReplayRule(name, rules[name].standing, lang(rules[name].en, rules[name].fr)) for name in told.rules],
+            call=call_in(frame, self.viewer),
+            changes=states.changes(before, after),
+            before=before.state,
+            after=after.state,
+            fields=list(fields_of(ruling.command)) if ruling.command and changeable(ruling) and not bare.voided else [],
+        )
+
+
+def title(session: str, fight: str | None, span: tuple[int, int] | None, lang: Lang) -> str:
+    parts = [session, lang(f"fight {fight}", f"combat {fight}") if fight else ""]
+    if span and span[0] < span[1]:
+        parts.append(lang(f"entries {span[0]} to {span[1]}", f"entrées {span[0]} à {span[1]}"))
+    elif span:
+        parts.append(lang(f"entry {span[0]}", f"entrée {span[0]}"))
+    return one_line(lang("Replay: ", "Récit : ") + ", ".join(filter(None, parts)))
+
+
+def call_in(frame: Frame, viewer: Viewer) -> CalledRoll | None:
+    call = frame.after.public(RollCall, frame.ruling.call or frame.header.notice.call or "")
+    if call is None:
+        return None
+    told = called_roll(call, frame.ruling.event, states.Hindsight(frame.after, viewer), viewer.lang)
+    return replace(told, text=one_line(told.text))
+
+
+@cache
+def _rules(ruleset: str) -> dict[str, Rule]:
+    return {rule.name: rule for rule in RULESETS[ruleset].rules} if ruleset in RULESETS else {}
+
+
+def percent(probability: float, lang: Lang) -> str:
+    """Never rounded to 0 or to 100."""
+    edge = min(probability, 1 - probability)
+    digits = 0 if edge == 0 else 1 if edge >= 0.001 else 2 if edge >= 0.0001 else 4
+    shown = min(max(probability, 1e-6), 1 - 1e-6) if edge else probability
+    number = f"{100 * shown:.{digits}f}".removesuffix(".0")
+    return lang(f"{number}%", f"{number.replace('.', ',')} %")
+
+
+def _chance(chance: Chance, lang: Lang) -> ReplayChance:
+    outcome, odds = one_line(chance.outcome), percent(chance.probability, lang)
+    if chance.probability < 1e-6:
+        words = lang("less than one chance in a million", "moins d'une chance sur un million")
+    else:
+        article = "an" if odds.startswith(("8", "11%", "11.", "18%", "18.")) else "a"
+        words = lang(f"{article} {odds} chance", f"{odds} de chances")
+    return ReplayChance(outcome, chance.probability, f"{outcome}{lang(':', ' :')} {words}")
+
+
+def _dice(frame: Frame, body: Body, name: str, lang: Lang) -> ReplayDice:
+    rolls = [
+        ReplayRoll(
+            roll.name, roll.sides, roll.faces, roll.entered, min(len(roll.faces), len(earlier.faces) if earlier else 0)
+        )
+        for roll in body.rolls
+        for earlier in [frame.kept.get(roll.name)]
+    ]
+    kept, entered = sum(roll.kept for roll in rolls), sum(roll.entered for roll in rolls if not roll.kept)
+    drawn = sum(len(roll.faces) for roll in rolls) - kept - entered
+    seed, amended = f"{body.seed[:8]}…", body.amends
+    sources = [
+        (kept, f"kept from entry {amended}", f"repris de l'entrée {amended}"),
+        (entered, f"entered by hand by {name}", f"saisi{'s' * (entered > 1)} à la main par {name}"),
+        (drawn, f"from the seed {seed} ({name})", f"tiré{'s' * (drawn > 1)} de la graine {seed} ({name})"),
+    ]
+    text = ", ".join(f"{count} {lang(en, fr)}" for count, en, fr in sources if count)
+    return ReplayDice(body.seed, body.nonce, rolls, one_line(text))
+
+
+def unknown_fight(fight: str) -> NotFound:
+    id = excerpt(fight, 64)
+    return NotFound(
+        "unknown_fight",
+        f"No entry belongs to a fight {id}. Check its id, or replay a range of entries.",
+        f"Aucune entrée n'appartient à un combat {id}. Vérifiez son identifiant, ou rejouez une suite d'entrées.",
+        field="fight",
+    )

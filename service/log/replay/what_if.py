@@ -1,0 +1,186 @@
+"""The log decided again on its own seeds, with some commands changed.
+
+The true entries and the imagined ones advance side by side, and keep the same numbers.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arbitre.domain.fold import evolve
+from arbitre.domain.history import History
+from arbitre.domain.records import Seat, Sight, State, Version, subject
+from arbitre.domain.referee import decide
+from arbitre.domain.refusal import Refusal
+from arbitre.domain.ruleset import Command
+from arbitre.domain.ruling import Ruling
+from arbitre.domain.session.options import SessionOptionsInput, changed, rules_in
+from arbitre.domain.setup import SETUP, Setup, setup_of
+from arbitre.domain.words import Lang
+from arbitre.service.log.audit import order_of
+from arbitre.service.log.replay import states
+from arbitre.service.log.replay.frames import Clip, Frame, frame_of, history_at, play
+from arbitre.service.log.replay.shapes import ReplayEnding, ReplayVoid, WhatIf, WhatIfDifference, WhatIfStop
+from arbitre.service.log.replay.steps import Narrator, call_in
+from arbitre.service.log.seeds import source
+from arbitre.service.log.views import Viewer
+
+_OPTIONS = subject((Setup, SETUP))
+
+
+class Premise(Struct, frozen=True):
+    commands: Mapping[int, Command] = {}
+    """What some entries would have said."""
+    options: SessionOptionsInput | None = None
+    """The options from the replay's first step on."""
+
+
+def what_if(
+    clip: Clip, viewer: Viewer, voided: Mapping[int, ReplayVoid], steps: Collection[int], premise: Premise
+) -> WhatIf:
+    """`steps` are the entries of the replay. The clip holds them all, and the changed ones."""
+    shown, opening = {*steps, *premise.commands}, min(steps)
+    actual, imagined, world = Narrator(viewer, voided), Narrator(viewer, voided), _World(history_at(clip))
+    told, differences, stopped = [], [], None
+    for frame, history in play(clip, viewer, shown):
+        seq = frame.header.seq
+        if seq in shown:
+            actual.subjects |= frame.subjects
+            actual.last = frame
+        if stopped:
+            continue
+        if seq == clip.state.seq + 1:
+            world.state = frame.before
+        if premise.options and seq == max(opening, 2):
+            world.set_options(premise.options, viewer.seat)
+        try:
+            other = world.advance(
+                frame, history, premise.commands.get(seq), shown=seq in shown, counts=seq not in voided
+            )
+        except Refusal as refusal:
+            stopped = WhatIfStop(
+                seq, refusal.code, refusal.sentence(viewer.lang), Narrator(viewer, {}).step(frame).text
+            )
+            continue
+        if other is None or seq not in shown:
+            continue
+        same = other.ruling.event == frame.ruling.event and call_in(other, viewer) == call_in(frame, viewer)
+        told.append(imagined.step(replace(other, finding=frame.finding) if same else other))
+        if not same and seq not in voided:
+            differences.append((frame, told[-1]))
+    first = next((pair for pair in differences if pair[1].seq in steps), next(iter(differences), None))
+    subjects = actual.subjects = actual.subjects | imagined.subjects
+    answer = WhatIf(
+        summary=[],
+        first_difference=first and WhatIfDifference(first[1].seq, Narrator(viewer, voided).step(first[0]), first[1]),
+        differing=[step.seq for _, step in differences],
+        stopped=stopped,
+        actual_ending=actual.ending(),
+        imagined_ending=states.ending(world.state, viewer, subjects),
+        steps=told,
+    )
+    return replace(answer, summary=list(_summary(answer, viewer.lang)))
+
+
+class _World:
+    """The imagined session."""
+
+    def __init__(self, history: History) -> None:
+        self.state = State()
+        self.history = history
+        self._diverged: set[str] = set()
+        """The subjects that have not always been as in the true one."""
+
+    def set_options(self, asked: SessionOptionsInput, seat: Seat) -> None:
+        setup = setup_of(self.state)
+        rules = rules_in(changed(setup, asked, Sight(self.state, seat)), setup.ruleset)
+        if rules != setup.rules:
+            self.state = self.state.with_stacks({(Setup, SETUP): (Version(replace(setup, rules=rules)),)})
+            self._diverged.add(_OPTIONS)
+
+    def advance(
+        self, frame: Frame, true: History, command: Command | None, *, shown: bool, counts: bool
+    ) -> Frame | None:
+        """The entry as it would have been. None for one that makes no sense, but that is taken back later anyway."""
+        ruling, before, body = frame.ruling, self.state, frame.body
+        affected = command is not None or not self._diverged.isdisjoint({_OPTIONS, *frame.subjects})
+        skipped = False
+        try:
+            if body and ruling.command and ruling.seq > 1 and (shown or affected):
+                ruling = self._decided(frame, command, affected=affected)
+        except Refusal:
+            if counts:
+                raise
+            ruling, skipped = replace(ruling, event=None, reveals=(), opens=(), call=None), True
+        self.state = evolve(before, ruling, self.history)
+        past, true_past = self.history.past[ruling.seq], true.past[ruling.seq]
+        # A later amendment keeps the faces that were truly drawn, whatever this entry drew here.
+        self.history.past[ruling.seq] = replace(past, kept=true_past.kept)
+        written = past.before.keys() | true_past.before.keys()
+        self._diverged.update(subject(key) for key in written if self.state.stack(*key) != frame.after.stack(*key))
+        if skipped:
+            return None
+        body = body and replace(body, rolls=list(ruling.rolls))
+        return frame_of(frame.header, body, None, before, self.state, self.history)
+
+    def _decided(self, frame: Frame, command: Command | None, *, affected: bool) -> Ruling:
+        ruling, body, state = frame.ruling, frame.body, self.state
+        assert body is not None
+        if frame.rests_on_sealed:
+            if affected:
+                raise _rests_on_secrets()
+            return ruling
+        order = order_of(ruling, frame.kept)
+        if command is not None:
+            order = replace(order, command=command)
+            # As in an amendment, a change may say what only an MJ can, such as how to read a wild 1.
+            author = state.public(Seat, ruling.seat)
+            assert author is not None
+            state = state.with_stacks({(Seat, author.id): (Version(replace(author, role="mj")),)})
+        while True:
+            try:
+                return decide(state, order, source(bytes.fromhex(body.seed), body.nonce), self.history, body.rules)
+            except Refusal as refusal:
+                if refusal.code != "unknown_roll":
+                    raise
+                # Faces were entered for a pool that is no longer thrown.
+                index = int("".join(filter(str.isdigit, refusal.field or "")))
+                order = replace(order, entered=[*order.entered[:index], *order.entered[index + 1 :]])
+            except LookupError:
+                raise _rests_on_secrets() from None
+
+
+def _rests_on_secrets() -> Refusal:
+    return Refusal(
+        "rests_on_secrets",
+        "It cannot be decided again without something that is sealed to you. Ask the MJ.",
+        "On ne peut pas la rejouer sans ce qui vous est caché. Demandez au MJ.",
+    )
+
+
+def _summary(answer: WhatIf, lang: Lang) -> Iterator[str]:
+    if first := answer.first_difference:
+        was, would = (
+            f"{step.text} → {step.call.text}" if step.call else step.text for step in (first.actual, first.imagined)
+        )
+        yield lang(f"Entry {first.seq} is the first to differ.", f"L'entrée {first.seq} est la première qui change.")
+        yield lang("As played: ", "En réalité : ") + was
+        yield lang("With the change: ", "Avec le changement : ") + would
+    elif not answer.stopped:
+        yield lang("Every step comes out the same.", "Chaque étape donne le même résultat.")
+    if stop := answer.stopped:
+        yield lang(
+            f"It stops at entry {stop.seq}, which no longer makes sense: {stop.reason}",
+            f"Tout s'arrête à l'entrée {stop.seq}, qui n'a plus de sens : {stop.reason}",
+        )
+    true, other = answer.actual_ending, answer.imagined_ending
+    if true.lines and true.lines == other.lines:
+        yield lang("The ending is the same: ", "La fin est la même : ") + _joined(true, lang)
+    elif true.lines:
+        yield lang("Ending as played: ", "Fin réelle : ") + _joined(true, lang)
+        yield lang("Ending with the change: ", "Fin avec le changement : ") + _joined(other, lang)
+
+
+def _joined(ending: ReplayEnding, lang: Lang) -> str:
+    return lang("; ", " ; ").join(ending.lines)
