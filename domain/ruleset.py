@@ -36,7 +36,7 @@ class Event(Output, frozen=True):
         """The detail for a replay, from this event alone so that it cannot tell a secret."""
         return Explanation()
 
-    def score(self) -> int | None:
+    def called_total(self) -> int | None:
         """The total that a call's difficulty is held against: that of the first throw, unless it says otherwise."""
         return next((throw.total for throw in self.explain(Lang.EN).throws), None)
 

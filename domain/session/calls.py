@@ -302,7 +302,7 @@ def called_roll(call: RollCall, answered: Event | None, sight: Sight, lang: Lang
     called = call.called
     hidden = sight.get(HiddenDifficulty, str(called.difficulty_seq))
     difficulty = hidden.value if hidden else called.difficulty
-    total = answered.score() if answered else None
+    total = answered.called_total() if answered else None
     success = None if total is None or difficulty is None else total >= difficulty
     if success is not None:
         result = lang("success", "réussite") if success else lang("failure", "échec")

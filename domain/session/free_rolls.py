@@ -60,7 +60,7 @@ class DiceRoll(Event, frozen=True):
         working = "" if len(parts) == 1 else " ".join(parts).removeprefix("+ ") + " = "
         return f"{self.name}, {self.notation}{lang(':', ' :')} {working}{self.total}"
 
-    def score(self) -> int:
+    def called_total(self) -> int:
         return self.total
 
     def explain(self, lang: Lang) -> Explanation:
