@@ -8,7 +8,7 @@ import msgspec
 from arbitre.domain.dice import Dice
 from arbitre.domain.fields import Visibility
 from arbitre.domain.history import History
-from arbitre.domain.records import Character, R, Record, Seat, Secret, Sight, State, subject
+from arbitre.domain.records import Character, R, Record, Seat, Secret, Sight, State, may_read, subject
 from arbitre.domain.refusal import Forbidden, NotFound, Refusal
 from arbitre.domain.ruleset import Notice, O, RuleSet
 from arbitre.domain.ruling import Audience
@@ -82,6 +82,20 @@ class Table(Generic[O]):
         if record is None:
             raise LookupError(f"no {kind.__name__} {id}")
         return record
+
+    def known(self, kind: type[R], id: str) -> R | None:
+        """A record as the seat knows it. The entry rests on it, and uses no secret that the seat may not read."""
+        self.touches.add(subject((kind, id)))
+        for version in reversed(self._state.stack(kind, id)):
+            if all(may_read(self.seat, secret.readers) for secret in version.secrets):
+                self.uses.update((secret.seq, secret) for secret in version.secrets)
+                return cast(R | None, version.value)
+        return None
+
+    def public(self, kind: type[R], id: str) -> R | None:
+        """A record as everyone knows it. The entry rests on it, and uses no secret."""
+        self.touches.add(subject((kind, id)))
+        return self._state.public(kind, id)
 
     # Seats
 
