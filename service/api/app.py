@@ -12,7 +12,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
-from arbitre.service.api import problems, reference
+from arbitre.service.api import problems, reference, web
 from arbitre.service.api.call import Call
 from arbitre.service.api.cors import Cors
 from arbitre.service.api.operation import Operation
@@ -38,7 +38,11 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
             watching.cancel()
 
     app = Litestar(
-        route_handlers=[*(_handler(operation, settings) for operation in OPERATIONS), *reference.HANDLERS],
+        route_handlers=[
+            *(_handler(operation, settings) for operation in OPERATIONS),
+            *reference.HANDLERS,
+            *web.HANDLERS,
+        ],
         lifespan=[with_store],
         exception_handlers={Exception: problems.answer},
         # Ours is built from the same operations: see `document`.

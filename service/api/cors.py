@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable
 
+from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 Headers = list[tuple[bytes, bytes]]
 
 _ALLOW_ORIGIN = b"access-control-allow-origin"
 _EXPOSED = (b"access-control-expose-headers", b"Retry-After, Content-Disposition, WWW-Authenticate, Allow, Date")
+_ANY = [(_ALLOW_ORIGIN, b"*"), _EXPOSED]
 _VARY = (b"vary", b"Origin")
 # A wildcard would not cover Authorization.
 _ALLOWED = b"Authorization, Content-Type, Accept-Language, Idempotency-Key, Last-Event-ID"
@@ -19,12 +21,14 @@ class Cors:
     def __init__(self, app: ASGIApp, origins: Collection[str]) -> None:
         self._app = app
         self._listed = {origin.encode(): [(_ALLOW_ORIGIN, origin.encode()), _EXPOSED, _VARY] for origin in origins}
-        self._any = None if origins and "*" not in origins else [(_ALLOW_ORIGIN, b"*"), _EXPOSED]
+        self._any = None if origins and "*" not in origins else _ANY
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != ScopeType.HTTP:
             return await self._app(scope, receive, send)
-        granted = self._any or self._listed.get(_header(scope["headers"], b"origin"))
+        # The client holds no secret, and also verifies exports with no server.
+        granted = _ANY if scope["path"].startswith("/client/") else self._any
+        granted = granted or self._listed.get(_header(scope["headers"], b"origin"))
         if granted and scope.get("method") == "OPTIONS" and _header(scope["headers"], b"access-control-request-method"):
             await send({"type": "http.response.start", "status": 204, "headers": granted + _preflight(scope)})
             return await send({"type": "http.response.body", "body": b"", "more_body": False})

@@ -1,0 +1,61 @@
+import arbitre.sdk.ApiException;
+import arbitre.sdk.Arbitre;
+import arbitre.sdk.api.ArbitreApi.*;
+import arbitre.sdk.model.*;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/** A short D6 fight. Usage, once compiled: java Fight http://127.0.0.1:8000 */
+public class Fight {
+  public static void main(String[] args) throws Exception {
+    String url = args[0];
+
+    // Whoever opens the session is its MJ. Keep the id and the token.
+    var options = new SessionOptionsInput().d6(new D6OptionsInput().wildOne(D6OptionsInput.WildOneEnum.CANCEL));
+    NewSession opened = new Arbitre(url).openSession(
+        new OpenSessionRequest().ruleset(OpenSessionRequest.RulesetEnum.D6).name("Cantina").options(options));
+    String session = opened.getId();
+    Arbitre mj = new Arbitre(url, opened.getToken());
+
+    mj.d6StartFight(session, new D6StartFightRequest().id("cantina").participants(List.of(
+        new D6Newcomer().id("zoe").name("Zoé").perception("3D+1"),
+        new D6Newcomer().id("vladek").name("Vladek").perception("2D"))));
+
+    var shot = new D6MakeAttackRequest()
+        .fight("cantina")
+        .actor(new D6Pool().id("zoe").name("Zoé").code("5D+1"))
+        .opponent(new D6Pool().id("vladek").name("Vladek").code("3D"))
+        .damage(new D6Damage().code("4D"))
+        .resistance(new D6Pool().code("2D"))
+        .nonce(UUID.randomUUID().toString());
+    // If the network fails, send it again with the same key: the dice are thrown only once.
+    String key = UUID.randomUUID().toString();
+    var call = APID6MakeAttackRequest.newBuilder().session(session).body(shot).idempotencyKey(key).build();
+    D6Attack attack = mj.d6MakeAttack(call).getD6Attack();
+    System.out.println("Zoé throws " + attack.getActor().getTotal() + " and " + (attack.getHit() ? "hits" : "misses"));
+
+    mj.rollDice(session, new RollDiceRequest().notation("2d6").visibility(EntryVisibility.PRIVATE));
+    mj.d6EndFight(session, "cantina", new D6EndFightRequest());
+
+    // A fight ends only once.
+    try {
+      mj.d6EndFight(APID6EndFightRequest.newBuilder()
+          .session(session).fight("cantina").body(new D6EndFightRequest()).acceptLanguage("fr").build());
+    } catch (ApiException error) {
+      Problem problem = Arbitre.problem(error);
+      if (problem == null) throw error;
+      System.out.println("Refused with " + problem.getStatus() + " " + problem.getCode() + ": " + problem.getDetail());
+    }
+
+    // `text` tells any entry, even one of a kind that is newer than this SDK.
+    EntryPage page = mj.listEntries(APIListEntriesRequest.newBuilder().session(session).limit(500).build());
+    for (EntryView entry : page.getEntries()) {
+      System.out.println(entry.getSeq() + " " + entry.getVisibility() + " " + entry.getType() + ": " + entry.getText());
+    }
+
+    // For `arbitre verify`.
+    Files.writeString(Path.of("fight.json"), mj.exportLog(session).toString());
+  }
+}

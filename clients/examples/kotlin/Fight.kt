@@ -1,0 +1,54 @@
+import arbitre.sdk.apis.ArbitreApi
+import arbitre.sdk.infrastructure.ClientError
+import arbitre.sdk.infrastructure.ClientException
+import arbitre.sdk.infrastructure.Serializer
+import arbitre.sdk.models.*
+import java.io.File
+import java.util.UUID
+
+/** A short D6 fight, given the server's address. Calls block: on Android, make them in `Dispatchers.IO`. */
+fun main(args: Array<String>) {
+    val mj = ArbitreApi(args[0])
+
+    // Whoever opens the session is its MJ. Keep the id and the token.
+    val options = SessionOptionsInput(d6 = D6OptionsInput(wildOne = D6OptionsInput.WildOne.CANCEL))
+    val session = mj.openSession(OpenSessionRequest(OpenSessionRequest.Ruleset.D6, name = "Cantina", options = options))
+    mj.accessTokenProvider = { session.token }
+
+    val participants = listOf(
+        D6Newcomer(id = "zoe", name = "Zoé", perception = "3D+1"),
+        D6Newcomer(id = "vladek", name = "Vladek", perception = "2D"),
+    )
+    mj.d6StartFight(session.id, D6StartFightRequest(id = "cantina", participants = participants))
+
+    val shot = D6MakeAttackRequest(
+        fight = "cantina",
+        actor = D6Pool(id = "zoe", name = "Zoé", code = "5D+1"),
+        opponent = D6Pool(id = "vladek", name = "Vladek", code = "3D"),
+        damage = D6Damage(code = "4D"),
+        resistance = D6Pool(code = "2D"),
+        nonce = UUID.randomUUID().toString(),
+    )
+    // If the network fails, send it again with the same key: the dice are thrown only once.
+    val attack = mj.d6MakeAttack(session.id, shot, idempotencyKey = UUID.randomUUID().toString()).d6Attack!!
+    println("Zoé throws ${attack.actor.total} and ${if (attack.hit) "hits" else "misses"}")
+
+    mj.rollDice(session.id, RollDiceRequest("2d6", visibility = EntryVisibility.PRIVATE))
+    mj.d6EndFight(session.id, "cantina", D6EndFightRequest())
+
+    // A fight ends only once.
+    try {
+        mj.d6EndFight(session.id, "cantina", D6EndFightRequest(), acceptLanguage = "fr")
+    } catch (error: ClientException) {
+        val problem = Serializer.gson.fromJson((error.response as ClientError<*>).body as String, Problem::class.java)
+        println("Refused with ${problem.status} ${problem.code}: ${problem.detail}")
+    }
+
+    // `text` tells any entry, even one of a kind that is newer than this SDK.
+    for (entry in mj.listEntries(session.id, limit = 500).entries) {
+        println("${entry.seq} ${entry.visibility} ${entry.type}: ${entry.text}")
+    }
+
+    // For `arbitre verify`. The SDK downloads it to a temporary file.
+    mj.exportLog(session.id).copyTo(File("fight.json"), overwrite = true)
+}

@@ -1,0 +1,50 @@
+"""A short D6 fight. Usage: python fight.py http://127.0.0.1:8000"""
+
+import sys
+from pathlib import Path
+from uuid import uuid4
+
+import arbitre_sdk as sdk
+
+url = sys.argv[1]
+
+# Whoever opens the session is its MJ. Keep the id and the token.
+api = sdk.ArbitreApi(sdk.ApiClient(sdk.Configuration(host=url)))
+options = sdk.SessionOptionsInput(d6=sdk.D6OptionsInput(wild_one="cancel"))
+session = api.open_session(sdk.OpenSessionRequest(ruleset="d6", name="Cantina", options=options))
+mj = sdk.ArbitreApi(sdk.ApiClient(sdk.Configuration(host=url, access_token=session.token)))
+
+participants = [
+    sdk.D6Newcomer(id="zoe", name="Zoé", perception="3D+1"),
+    sdk.D6Newcomer(id="vladek", name="Vladek", perception="2D"),
+]
+mj.d6_start_fight(session.id, sdk.D6StartFightRequest(id="cantina", participants=participants))
+
+shot = sdk.D6MakeAttackRequest(
+    fight="cantina",
+    actor=sdk.D6Pool(id="zoe", name="Zoé", code="5D+1"),
+    opponent=sdk.D6Pool(id="vladek", name="Vladek", code="3D"),
+    damage=sdk.D6Damage(code="4D"),
+    resistance=sdk.D6Pool(code="2D"),
+    nonce=str(uuid4()),
+)
+# If the network fails, send it again with the same key: the dice are thrown only once.
+attack = mj.d6_make_attack(session.id, shot, idempotency_key=str(uuid4())).d6_attack
+print(f"Zoé throws {attack.actor.total} and {'hits' if attack.hit else 'misses'}")
+
+mj.roll_dice(session.id, sdk.RollDiceRequest(notation="2d6", visibility=sdk.EntryVisibility.PRIVATE))
+mj.d6_end_fight(session.id, "cantina", sdk.D6EndFightRequest())
+
+# A fight ends only once.
+try:
+    mj.d6_end_fight(session.id, "cantina", sdk.D6EndFightRequest(), accept_language="fr")
+except sdk.ApiException as error:
+    problem = error.data
+    print(f"Refused with {problem.status} {problem.code}: {problem.detail}")
+
+# `text` tells any entry, even one of a kind that is newer than this SDK.
+for entry in mj.list_entries(session.id, limit=500).entries:
+    print(f"{entry.seq} {entry.visibility} {entry.type}: {entry.text}")
+
+# For `arbitre verify`, save the bytes and not a model.
+Path("fight.json").write_bytes(mj.export_log_without_preload_content(session.id).data)

@@ -1,0 +1,24 @@
+/** Never run: the type check fails here if the routes' types stop telling right calls from wrong ones. */
+
+import type { Seat, Server } from "./index.ts";
+
+export async function calls(seat: Seat, server: Server): Promise<(number | string | undefined)[]> {
+  // @ts-expect-error: no such route
+  await seat.play("/rols", { notation: "d6" });
+  // @ts-expect-error: no such field
+  await seat.play("/rolls", { notation: "d6", dice: 2 });
+  // @ts-expect-error: the nonce is the client's
+  await seat.play("/rolls", { notation: "d6", nonce: "mine" });
+  // @ts-expect-error: the path needs its parameter
+  await seat.get("/entries/{seq}");
+  // @ts-expect-error: a command is not a question
+  await seat.ask("/rolls", { notation: "d6" });
+  // @ts-expect-error: the reply is typed
+  (await seat.get("/entries")).rows;
+  return [
+    (await seat.play("/d6/checks", { actor: { code: "4D" } })).d6_check?.actor.total,
+    (await seat.play("/seats/{seat}/tokens", {}, { path: { seat: "ann" } })).token,
+    (await seat.get("/d6/state", { query: { at: 1 } })).last_seq,
+    (await server.get("/v1/server")).public_key,
+  ];
+}

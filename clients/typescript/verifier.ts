@@ -1,0 +1,346 @@
+/** Checks a log entry by entry, from views or from an export. It does not decide the rules again. */
+
+import { Chain } from "./chain.ts";
+import { bodyOf, checkDice, headerOf, isBody, isHeader, keptAfter, showsBody } from "./entry.ts";
+import type { Header, Kept, LoggedBody } from "./entry.ts";
+import { commitmentTo, hashOf, parseReceipt, signedBy } from "./format.ts";
+import type { EntryView } from "./routes.ts";
+import { type Say, speaking } from "./words.ts";
+
+/**
+ * `checked`: its place in the chain, its digest, its seed and its dice all hold.
+ * `sealed`: its header holds, and this seat may not see the body.
+ * `unconfirmed`: all holds but the dice, which come from an amended entry that is sealed.
+ */
+export type Verdict = "checked" | "sealed" | "unconfirmed" | "failed";
+
+export interface Finding {
+  seq: number;
+  /** Its author, from whose seed its dice came. */
+  seat: string;
+  verdict: Verdict;
+  /** Each check that could be made, and whether it holds. */
+  holds: { chain?: boolean; digest?: boolean; seed?: boolean; dice?: boolean; nonce?: boolean };
+  /** Plain text, for `failed` and `unconfirmed`. */
+  reasons: string[];
+  /** How many faces it drew from its seed, and how many were thrown by hand. */
+  drawn: number;
+  entered: number;
+}
+
+export interface Report {
+  /** No entry failed, and there is no fault. */
+  ok: boolean;
+  session: string;
+  /** The key that signs the end of the log. */
+  publicKey: string;
+  findings: Finding[];
+  counts: Record<Verdict, number>;
+  /** What is wrong with the receipts or the key. */
+  faults: string[];
+  /** The last entry that a sound receipt covers, or 0. */
+  signedThrough: number;
+  /** Sentences to show beside the result. */
+  checked: string[];
+  notChecked: string[];
+}
+
+export interface VerifierOptions {
+  /** The seat that reads the log: a body that it may see must be there. */
+  seat: string;
+  language?: string;
+  /** The nonce that this device sent for an entry, if it knows of one. */
+  nonceOf?: (seq: number) => string | undefined;
+}
+
+export interface Evidence {
+  /** Receipts kept from earlier. */
+  receipts?: readonly string[];
+  /** The public key that the log should end under. */
+  key?: string;
+}
+
+interface Link {
+  header: Header;
+  hash: string;
+  chainFaults: string[];
+  /** What its seed must hash to. */
+  commitment: string | undefined;
+  finding: Finding;
+  /** Undefined while its dice, or those that it amends, are sealed. */
+  kept?: Kept;
+}
+
+const NONE_KEPT: Kept = new Map();
+
+export class Verifier {
+  /** One for each entry given, in order. A sealed entry's finding changes in place once it is opened. */
+  readonly findings: Finding[] = [];
+  private readonly say: Say;
+  private readonly chain: Chain;
+  private readonly links = new Map<number, Link>();
+  private readonly opened = new Set<number>();
+  private readonly waiting = new Map<Link, LoggedBody>();
+  private readonly signed = new Set<string>();
+
+  constructor(private readonly options: VerifierOptions) {
+    this.say = speaking(options.language);
+    this.chain = new Chain(this.say);
+  }
+
+  /** The last entry given. */
+  get seq(): number {
+    return this.chain.seq;
+  }
+
+  finding(seq: number): Finding | undefined {
+    return this.links.get(seq)?.finding;
+  }
+
+  /** Judge the next view, read with `proof: true`. Start from entry 1; the same entry twice does no harm. */
+  add(view: EntryView): Finding {
+    if (!view.sealed && view.body === undefined) throw new TypeError("Read entries with `proof: true` to verify them.");
+    const header = headerOf(view);
+    const known = this.links.get(view.seq);
+    if (known && known.hash === hashOrNothing(header)) return known.finding;
+    for (const opened of view.opened ?? []) {
+      const link = this.links.get(opened.seq);
+      if (link?.finding.verdict === "sealed") this.judge(link, bodyOf(opened), opened);
+    }
+    return this.append(header, bodyOf(view), view);
+  }
+
+  /** Judge the next entry of an export. */
+  addExported(entry: unknown): Finding {
+    const { header, body } = Object(entry) as { header?: unknown; body?: unknown };
+    return this.append(header, body ?? null);
+  }
+
+  private append(header: unknown, body: unknown, view?: EntryView): Finding {
+    const hash = hashOrNothing(header);
+    const finding: Finding = {
+      seq: this.seq + 1,
+      seat: "",
+      verdict: "failed",
+      holds: { chain: false },
+      reasons: [this.say("its header is malformed", "son en-tête est mal écrit")],
+      drawn: 0,
+      entered: 0,
+    };
+    this.findings.push(finding);
+    if (!hash || !isHeader(header)) return finding;
+    Object.assign(finding, { seq: header.seq, seat: header.seat });
+    const readable = isBody(body) ? body : undefined;
+    const wasMj = this.isMj;
+    const commitment = this.chain.commitments.get(header.seat);
+    const link = { header, hash, commitment, finding, chainFaults: this.chain.follow(header, hash, readable) };
+    this.links.set(header.seq, link);
+    this.judge(link, body, view);
+
+    const opens = readable?.opens ?? [];
+    for (const seq of opens) this.opened.add(seq);
+    for (const seq of this.isMj && !wasMj ? this.links.keys() : opens) {
+      const earlier = this.links.get(seq);
+      if (earlier?.finding.verdict === "sealed") this.judge(earlier, null);
+    }
+    if (opens.length) for (const [amendment, itsBody] of [...this.waiting]) this.judge(amendment, itsBody);
+    return finding;
+  }
+
+  private get isMj(): boolean {
+    return this.chain.roles.get(this.options.seat) === "mj";
+  }
+
+  private judge(link: Link, body: unknown, view?: EntryView): void {
+    const { say } = this;
+    const { header, finding } = link;
+    finding.holds = { chain: !link.chainFaults.length };
+    finding.reasons = [...link.chainFaults];
+    this.waiting.delete(link);
+    const digest = hashOrNothing(body);
+    if (body === null) {
+      const mayRead = this.isMj || header.readers.includes(this.options.seat) || this.opened.has(header.seq);
+      if (header.visibility === "public" || mayRead) {
+        finding.reasons.push(
+          say(
+            "its body is missing, although this seat may see it",
+            "son contenu manque, alors que cette place a le droit de le voir",
+          ),
+        );
+      }
+    } else if (!digest || !isBody(body)) {
+      finding.holds.digest = false;
+      finding.reasons.push(say("its body is malformed", "son contenu est mal écrit"));
+    } else {
+      this.judgeBody(link, body, digest);
+    }
+    if (view && !shows(view, link.hash, body)) {
+      finding.reasons.push(say("it shows other values than those logged", "elle affiche autre chose que le journal"));
+    }
+    finding.verdict = finding.reasons.length ? "failed" : body === null ? "sealed" : "checked";
+    if (finding.verdict === "checked" && !link.kept && isBody(body)) {
+      finding.verdict = "unconfirmed";
+      finding.reasons.push(
+        say(
+          `it keeps the dice of entry ${body.amends}, which cannot be read`,
+          `elle garde les dés de l'entrée ${body.amends}, qui ne peut pas être lue`,
+        ),
+      );
+      this.waiting.set(link, body);
+    }
+  }
+
+  private judgeBody(link: Link, body: LoggedBody, digest: string): void {
+    const { say } = this;
+    const { header, finding } = link;
+    const check = (name: keyof Finding["holds"], holds: boolean, en: string, fr: string) => {
+      finding.holds[name] = holds;
+      if (!holds) finding.reasons.push(say(en, fr));
+    };
+    check(
+      "digest",
+      digest === header.digest,
+      "its body does not match its digest",
+      "son contenu ne correspond pas à son empreinte",
+    );
+    if (header.seq !== 1) {
+      check(
+        "seed",
+        commitmentTo(body.seed) === link.commitment,
+        "its seed is not the one that its seat was committed to",
+        "sa graine n'est pas celle qui était promise à sa place",
+      );
+    }
+    const nonce = header.visibility === "blind" ? this.options.nonceOf?.(header.seq) : undefined;
+    if (nonce !== undefined) {
+      check("nonce", nonce === body.nonce, "its nonce is not the one sent", "son nonce n'est pas celui envoyé");
+    }
+    const amended = body.amends ? this.links.get(body.amends) : undefined;
+    if (body.amends && (!amended || body.amends >= header.seq)) {
+      return check("dice", false, "it amends no earlier entry", "elle ne corrige aucune entrée antérieure");
+    }
+    const kept = amended ? amended.kept : NONE_KEPT;
+    if (!kept) return;
+    const { faults, drawn, entered } = checkDice(body, kept, say);
+    finding.holds.dice = !faults.length;
+    finding.reasons = finding.reasons.concat(faults);
+    Object.assign(finding, { drawn, entered });
+    link.kept = keptAfter(kept, body.rolls);
+  }
+
+  /** `closing` is an export's own receipt, which must cover its last entry. */
+  report({ receipts = [], key, closing }: Evidence & { closing?: string } = {}): Report {
+    const { say, chain, findings } = this;
+    const faults: string[] = [];
+    let signedThrough = 0;
+    const weigh = (text: string, name: string, mustClose: boolean) => {
+      const fault = this.receiptFault(text, mustClose);
+      if (fault) faults.push(`${name} ${fault}.`);
+      else signedThrough = Math.max(signedThrough, parseReceipt(text)?.seq ?? 0);
+    };
+    if (!chain.roles.has(this.options.seat)) {
+      faults.push(say("The reader's seat is not in the log.", "La place du lecteur n'est pas dans le journal."));
+    }
+    if (closing !== undefined) weigh(closing, say("The export's receipt", "Le reçu de l'export"), true);
+    receipts.forEach((text, i) => weigh(text, say(`Kept receipt ${i + 1}`, `Le reçu conservé n° ${i + 1}`), false));
+    const publicKey = chain.keyAt(chain.seq);
+    // An earlier key is not enough: anyone can add a change of key to a true log, and sign the rest.
+    if (key !== undefined && key.trim().toLowerCase() !== publicKey) {
+      faults.push(say("The log is not signed with the key given.", "Le journal n'est pas signé avec la clé donnée."));
+    }
+    const counts = { checked: 0, sealed: 0, unconfirmed: 0, failed: 0 };
+    for (const { verdict } of findings) counts[verdict]++;
+    const ok = !faults.length && !counts.failed;
+    return {
+      ok,
+      session: chain.session,
+      publicKey,
+      findings: [...findings],
+      counts,
+      faults,
+      signedThrough,
+      ...scope(say),
+    };
+  }
+
+  private receiptFault(text: string, mustClose: boolean): string | undefined {
+    const { say, chain } = this;
+    const receipt = parseReceipt(text);
+    if (!receipt) return say("is missing, cut or malformed", "est absent, tronqué ou mal écrit");
+    if (receipt.session !== chain.session) return say("is for another session", "concerne une autre partie");
+    const { seq } = receipt;
+    if (seq > chain.seq) {
+      return say(
+        `is for entry ${seq}, and the log ends at ${chain.seq}: it was cut, or exported earlier`,
+        `porte sur l'entrée ${seq}, et le journal s'arrête à ${chain.seq} : il a été coupé, ou exporté plus tôt`,
+      );
+    }
+    if (mustClose && seq < chain.seq) {
+      return say(`covers only ${seq} of the ${chain.seq} entries`, `ne couvre que ${seq} entrées sur ${chain.seq}`);
+    }
+    // A signature takes milliseconds to check, and a live page asks for many reports.
+    if (!this.signed.has(text) && !signedBy(receipt, chain.keyAt(seq))) {
+      return say("is not signed with this log's key", "n'est pas signé avec la clé de ce journal");
+    }
+    this.signed.add(text);
+    if (receipt.hash === this.links.get(seq)?.hash) return undefined;
+    return say(
+      `is for another entry ${seq}: the log was rewritten at or before it`,
+      `porte sur une autre entrée ${seq} : le journal a été réécrit à cet endroit ou avant`,
+    );
+  }
+}
+
+function hashOrNothing(value: unknown): string | undefined {
+  try {
+    return hashOf(value);
+  } catch {
+    return undefined; // It holds a fraction, or is nested past the stack.
+  }
+}
+
+function shows(view: EntryView, hash: string, body: unknown): boolean {
+  if (view.hash !== hash || hashOrNothing(headerOf(view)) !== hash) return false;
+  return !isBody(body) || !hashOrNothing(body) || showsBody(view, body);
+}
+
+function scope(say: Say): Pick<Report, "checked" | "notChecked"> {
+  return {
+    checked: [
+      say(
+        "The entries are numbered with no gap, and each follows from the one before.",
+        "Les entrées se suivent sans trou, et chacune découle de la précédente.",
+      ),
+      say(
+        "Each body matches its digest, and none that this seat may see is withheld.",
+        "Chaque contenu correspond à son empreinte, et aucun de ceux que cette place peut voir ne manque.",
+      ),
+      say(
+        "Each seed was committed to beforehand, and gives the faces drawn.",
+        "Chaque graine était promise à l'avance, et donne les faces tirées.",
+      ),
+      say(
+        "The receipts are signed with the log's key, and fit its entries.",
+        "Les reçus sont signés avec la clé du journal, et correspondent à ses entrées.",
+      ),
+    ],
+    notChecked: [
+      say(
+        "The rules: totals, outcomes, their wording and each author's rights. `arbitre verify` decides an export's commands again.",
+        "Les règles : totaux, résultats, leur formulation et les droits de chaque auteur. « arbitre verify » arbitre de nouveau les commandes d'un export.",
+      ),
+      say(
+        "What sealed entries hold, and whether dice entered by hand were really thrown.",
+        "Le contenu des entrées secrètes, et la sincérité des dés saisis à la main.",
+      ),
+      say(
+        "That another seat was not in league with the host: the rolls of an MJ who runs the server rest on trust.",
+        "L'absence d'entente entre une autre place et l'hébergeur : les jets d'un MJ qui héberge le serveur reposent sur la confiance.",
+      ),
+      say(
+        "That the host did not rewrite the log after the last receipt kept from the time.",
+        "Que l'hébergeur n'a pas réécrit le journal après le dernier reçu conservé à l'époque.",
+      ),
+    ],
+  };
+}

@@ -1,0 +1,53 @@
+"""The files that `./run web` builds into `service/web/`."""
+
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import PurePosixPath
+from typing import Any
+
+from litestar import Request, Response, get
+from litestar.params import FromPath
+from litestar.types import ControllerRouterHandler
+
+from arbitre.service.api.problems import no_such_route
+
+WEB = files("arbitre.service") / "web"
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+    ".txt": "text/plain",
+    ".zip": "application/zip",
+}
+
+
+def built(folder: str, name: str) -> bytes:
+    """The name is looked for in the folder's listing, so that no request can spell a path."""
+    for file in (WEB / folder).iterdir():
+        if file.name == name and file.is_file():
+            return file.read_bytes()
+    raise no_such_route()
+
+
+def cached(
+    request: Request[Any, Any, Any], name: str, content: bytes, headers: dict[str, str] | None = None
+) -> Response[bytes]:
+    """A file that browsers keep but ask about each time, so that an upgrade shows at once."""
+    tag = f'"{sha256(content).hexdigest()[:32]}"'
+    headers = {"ETag": tag, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", **(headers or {})}
+    # A proxy that compresses marks the tag as weak.
+    held = {each.strip().removeprefix("W/") for each in request.headers.get("if-none-match", "").split(",")}
+    media_type = _MEDIA_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+    if tag in held:
+        return Response(b"", status_code=304, media_type=media_type, headers=headers)
+    return Response(content, media_type=media_type, headers=headers)
+
+
+@get("/client/{name:str}", sync_to_thread=True)
+def _client(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
+    return cached(request, name, built("client", name))
+
+
+HANDLERS: list[ControllerRouterHandler] = [_client]
