@@ -68,6 +68,8 @@ class Fact(Struct, frozen=True):
     name: str
     what: str
     value: str
+    in_ending: str = ""
+    """How the summary of an ending says it, where `what` and `value` side by side would read badly."""
     notable: bool = True
     """False for what is told only when it changes, and not in the summary of an ending."""
 

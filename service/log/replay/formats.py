@@ -123,7 +123,7 @@ def _details(step: ReplayStep, lang: Lang) -> Iterator[str]:
         yield labelled("Call", "Demande", step.call.text)
     yield from (labelled("Odds", "Probabilité", chance.text) for chance in step.chances)
     for (_, name), changes in groupby(step.changes, lambda change: (change.id, change.name)):
-        yield labelled("Change", "Effet", f"{name}, " + ", ".join(map(_change, changes)))
+        yield labelled("Change", "Effet", f"{name}, " + lang("; ", " ; ").join(_change(c, lang) for c in changes))
     if step.rules:
         yield labelled("Rules", "Règles", ", ".join(rule.name for rule in step.rules))
     if step.dice:
@@ -133,8 +133,8 @@ def _details(step: ReplayStep, lang: Lang) -> Iterator[str]:
     yield f"{_verdict(step.verdict, lang)}{reasons}. {made}, {step.at[:19].replace('T', ' ')} UTC"
 
 
-def _change(change: ReplayChange) -> str:
-    return f"{change.what} {change.before} → {change.after}"
+def _change(change: ReplayChange, lang: Lang) -> str:
+    return f"{change.what}{_colon(lang)} {change.before} → {change.after}"
 
 
 def _verdict(verdict: str, lang: Lang) -> str:

@@ -44,7 +44,7 @@ class ReplayChance(Chance, frozen=True):
     """The exact odds of what happened, before the dice were thrown."""
 
     text: str
-    """The outcome and its odds in words, such as "Dorian hits: a 3.1% chance"."""
+    """The outcome and its odds in words, such as "Dorian hits (a 3.1% chance)"."""
 
 
 class ReplayRoll(Output, frozen=True):

@@ -90,7 +90,7 @@ def ending(state: State, viewer: Viewer, subjects: Collection[str]) -> ReplayEnd
     last, colon = scene(state, viewer, subjects, whole_fights=True), viewer.lang(":", " :")
     notable = groupby((fact for fact in last.facts if fact.notable), lambda fact: (fact.id, fact.name))
     lines = [
-        one_line(f"{name}{colon} " + ", ".join(f"{fact.what} {fact.value}".strip() for fact in facts))
+        one_line(f"{name}{colon} " + ", ".join(fact.in_ending or f"{fact.what} {fact.value}" for fact in facts))
         for (_, name), facts in notable
     ]
     return ReplayEnding(state.seq, last.state, lines)

@@ -184,7 +184,7 @@ def _chance(chance: Chance, lang: Lang) -> ReplayChance:
     else:
         article = "an" if odds.startswith(("8", "11%", "11.", "18%", "18.")) else "a"
         words = lang(f"{article} {odds} chance", f"{odds} de chances")
-    return ReplayChance(outcome, chance.probability, f"{outcome}{lang(':', ' :')} {words}")
+    return ReplayChance(outcome, chance.probability, f"{outcome} ({words})")
 
 
 def _dice(frame: Frame, body: Body, name: str, lang: Lang) -> ReplayDice:
