@@ -1,6 +1,7 @@
 """Reading a seat's stream in tests."""
 
 import json
+import time
 from contextlib import contextmanager
 from itertools import islice
 
@@ -11,7 +12,9 @@ class Events:
         self.lines = reply.iter_lines()
 
     def __iter__(self):
+        deadline = time.monotonic() + 30
         for line in self.lines:
+            assert time.monotonic() < deadline, "only heartbeats came"
             if line.startswith("id: "):
                 view = json.loads(next(self.lines).removeprefix("data: "))
                 assert (line, next(self.lines)) == (f"id: {view['seq']}", "")

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 
-from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 Headers = list[tuple[bytes, bytes]]
@@ -24,7 +23,7 @@ class Cors:
         self._any = None if origins and "*" not in origins else _ANY
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != ScopeType.HTTP:
+        if "headers" not in scope:  # the lifespan
             return await self._app(scope, receive, send)
         # The client holds no secret, and also verifies exports with no server.
         granted = _ANY if scope["path"].startswith("/client/") else self._any

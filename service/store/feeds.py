@@ -15,6 +15,7 @@ from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Head, Written
 from arbitre.service.store import reading
 from arbitre.service.store.database import UNAVAILABLE, Pool
+from arbitre.service.store.loading import catch_up_each
 from arbitre.service.store.news import News
 from arbitre.service.store.sessions import Sessions
 
@@ -25,6 +26,7 @@ POLL_SECONDS = 3.0
 DEAF_POLL_SECONDS = 0.25
 """The same, while there is no LISTEN."""
 
+_MOST_IN_READ = 64
 _ENDS = """
     SELECT id::text, (SELECT hash FROM entries WHERE session_id = id ORDER BY seq DESC LIMIT 1)
     FROM unnest($1::uuid[]) id
@@ -37,15 +39,14 @@ class TooManyStreams(Refusal):
 
 
 class Feed:
-    __slots__ = ("_making", "_shared", "behind", "head", "readers", "reading", "recent")
+    __slots__ = ("_making", "_shared", "head", "readers", "recent", "reloading")
 
     def __init__(self, head: Head) -> None:
         self.head = head
         self.recent: list[Entry] = []
         """The last entries, up to the head."""
         self.readers: set[Reader] = set()
-        self.behind = False
-        self.reading = False
+        self.reloading = False
         self._shared: dict[Hashable, bytes] = {}
         self._making = asyncio.Lock()
 
@@ -123,6 +124,8 @@ class Feeds:
         self._sessions = sessions
         self._news = news
         self._feeds: dict[str, Feed] = {}
+        self._behind: set[Feed] = set()
+        self._reading = False
         self._tasks: set[asyncio.Task[None]] = set()
         self._poll_now = asyncio.Event()
         self._closed = False
@@ -136,7 +139,7 @@ class Feeds:
                 f"This seat already has {SEAT_STREAMS} streams or long polls open. Close one, then try again.",
                 f"Cette place a déjà {SEAT_STREAMS} flux ou attentes en cours. Fermez-en un, puis réessayez.",
             )
-        if not self._tasks:
+        if not self._tasks:  # the first reader ever: a process with none need not listen
             self._start(self._news.listen(self._refresh, self._poll_now.set))
             self._start(self._poll())
         if feed is None or feed.head.hash != head.hash:
@@ -150,8 +153,8 @@ class Feeds:
             yield reader
         finally:
             feed.readers.remove(reader)
-            if not feed.readers and self._feeds.get(head.session) is feed:
-                del self._feeds[head.session]
+            if not feed.readers:
+                self._forget(feed)
 
     def committed(self, written: Written) -> None:
         """An entry of this process reaches its readers with no read at all."""
@@ -179,35 +182,45 @@ class Feeds:
 
     def _refresh(self, session: str) -> None:
         if feed := self._feeds.get(session):
-            feed.behind = True
-            if not feed.reading:
-                feed.reading = True
-                self._start(self._catch_up(feed))
+            self._behind.add(feed)
+            if not self._reading:
+                self._reading = True
+                self._start(self._catch_up())
 
-    async def _catch_up(self, feed: Feed) -> None:
-        with _left_to_the_next_poll():
-            while feed.behind and feed.readers:
-                feed.behind = False
-                await self._read(feed)
-        feed.reading = False
+    async def _catch_up(self) -> None:
+        """News gathers while a read is under way, and the next read serves it all."""
+        while self._behind:
+            feeds = [self._behind.pop() for _ in range(min(len(self._behind), _MOST_IN_READ))]
+            with _left_to_the_next_poll():
+                found = await catch_up_each(self._pool, [feed.head for feed in feeds])
+                for feed, (head, entries) in zip(feeds, found, strict=True):
+                    if head:
+                        self._sessions.slot(head.session).advance(head)
+                        feed.advance(head, entries)
+                    elif not feed.reloading:
+                        feed.reloading = True
+                        self._start(self._reload(feed))
+        self._reading = False
 
-    async def _read(self, feed: Feed) -> None:
+    async def _reload(self, feed: Feed) -> None:
+        """After a void or a long absence. It may be slow, so the other feeds do not wait for it."""
         known = feed.head
-        head = await self._sessions.fresh(known.session)
-        if head.hash == known.hash:
-            return
-        until = min(head.seq, known.seq + RECENT_ENTRIES)
-        entries = await reading.numbered(self._pool, head.session, range(known.seq + 1, until + 1))
-        if not entries or entries[0].header.prev != known.hash:
-            # The log was erased, or restored from a backup: positions in it no longer mean the same.
-            if self._feeds.get(head.session) is feed:
-                del self._feeds[head.session]
-            for reader in feed.readers:
-                reader.end()
-        elif until == head.seq:
-            feed.advance(head, entries)
-        else:
-            feed.advance(head, await reading.numbered(self._pool, head.session, [head.seq]))
+        with _left_to_the_next_poll():
+            head = await self._sessions.fresh(known.session)
+            kept = await reading.numbered(self._pool, known.session, [known.seq])
+            if kept and kept[0].hash == known.hash:
+                feed.advance(head, await reading.numbered(self._pool, known.session, [head.seq]))
+                self._refresh(known.session)
+            else:
+                # The log was erased, or restored from a backup: positions in it no longer mean the same.
+                self._forget(feed)
+                for reader in feed.readers:
+                    reader.end()
+        feed.reloading = False
+
+    def _forget(self, feed: Feed) -> None:
+        if self._feeds.get(feed.head.session) is feed:
+            del self._feeds[feed.head.session]
 
     async def _poll(self) -> None:
         while True:

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import asyncpg
 
 from arbitre.domain.history import History
-from arbitre.service.log.entry import read_entry, ruling_of
+from arbitre.service.log.entry import Entry, read_entry, ruling_of
 from arbitre.service.log.head import Head
 from arbitre.service.store import snapshots
 from arbitre.service.store.database import Pool
 from arbitre.service.store.reading import GRANT_COLUMNS, PAGE, grant_in
 
-_ROWS = f"""
-    SELECT seq, hash, header, body, next_seed, first_voided, {GRANT_COLUMNS} FROM entries
-    WHERE session_id = $1 AND seq >= $2 AND seq <= $3 ORDER BY seq
+_SELECT = f"SELECT seq, hash, header, body, next_seed, first_voided, {GRANT_COLUMNS} FROM entries"
+_ROWS = f"{_SELECT} WHERE session_id = $1 AND seq >= $2 AND seq <= $3 ORDER BY seq"
+_ROWS_OF_EACH = f"""
+    SELECT place, entry.* FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS head (id, known, place),
+    LATERAL ({_SELECT} WHERE session_id = id AND seq >= known ORDER BY seq LIMIT {snapshots.EVERY + 1}) entry
+    ORDER BY place, seq
 """
 
 
@@ -56,7 +59,21 @@ async def base_for(pool: Pool, session: str, until: int, latest: int) -> Head:
 
 async def catch_up(pool: Pool, head: Head) -> Head | None:
     """The head with what others have written since. None when it has to be loaded afresh."""
-    rows: Sequence[asyncpg.Record] = await pool.fetch(_ROWS, head.session, head.seq, head.seq + snapshots.EVERY)
+    return _extended(head, await pool.fetch(_ROWS, head.session, head.seq, head.seq + snapshots.EVERY))
+
+
+async def catch_up_each(pool: Pool, heads: Sequence[Head]) -> list[tuple[Head | None, list[Entry]]]:
+    """`catch_up` for several sessions in one round trip, with the entries that are new."""
+    found: list[list[asyncpg.Record]] = [[] for _ in heads]
+    for row in await pool.fetch(_ROWS_OF_EACH, [head.session for head in heads], [head.seq for head in heads]):
+        found[row["place"] - 1].append(row)
+    return [
+        (_extended(head, rows), [read_entry(row["header"], row["body"]) for row in rows[1:]])
+        for head, rows in zip(heads, found, strict=True)
+    ]
+
+
+def _extended(head: Head, rows: Sequence[asyncpg.Record]) -> Head | None:
     if not rows or rows[0]["hash"] != head.hash or len(rows) > snapshots.EVERY:
         return None
     if any(row["first_voided"] for row in rows[1:]):
