@@ -52,4 +52,5 @@ RULESET = RuleSet(
     check_options=check_options,
     check_retirement=fights.check_retirement,
     follow_up=follow_up,
+    facts=state.facts,
 )

@@ -95,7 +95,7 @@ class D6MakeAttack(Command, frozen=True):
     SECRECY = "allowed"
 
     actor: D6Pool
-    """The throw to hit. A character who is given no `skill` throws the weapon's."""
+    """The throw to hit. A character who is given no `skill` throws the weapon's, or Brawling with bare hands."""
     damage: D6Damage
     """It is the actor's unless it says otherwise, so `weapon` or `code` is enough. `{}` is a character's bare hands."""
     opponent: D6Pool | None = None
@@ -147,6 +147,8 @@ class D6MakeAttack(Command, frozen=True):
             theirs = opponent.scale
         attacks, deals = _forces(actor.party, self.actor.force_point, blow.party, self.damage.force_point)
         skill = blow.weapon.skill if blow.weapon else None
+        if actor.party.character and not (self.damage.weapon or self.damage.code):
+            skill = "Brawling"
         aim = planner.action(actor, scale_bonus(ours, theirs), usual_skill=skill, force=attacks)
         dodge, resists = None, bool(victim.pool.force_point)
         if opponent:

@@ -34,7 +34,8 @@ def settle(difficulty: int | None, band: Band | None) -> tuple[int, Band] | tupl
         raise Invalid(
             "difficulty_outside_band",
             f"A difficulty of {difficulty} is {label}, not {band}. Change one, or give only one.",
-            f"Une difficulté de {difficulty} relève de {label}, et non de {band}. Changez l'un, ou n'en donnez qu'un.",
+            f"Une difficulté de {difficulty} est du niveau « {in_words(label, Lang.FR)} », "
+            f"et non « {in_words(band, Lang.FR)} ». Changez le nombre ou le niveau, ou n'en donnez qu'un.",
             field="difficulty",
             rule="band-edges",
         )

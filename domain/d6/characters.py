@@ -172,10 +172,12 @@ class D6SheetChange(Output, frozen=True):
         if self.part == "scale" and before and after:
             before, after = lang(*_SCALES[before]), lang(*_SCALES[after])
         if after is None:
-            return lang(f"{label} removed", f"retrait de {label}")
+            return lang(f"{label} removed", f"{label} en moins")
         if before is None:
-            return lang(f"{label} {after}".strip() + " added", f"ajout de {label} {after}".strip())
-        return lang(f"{label} rewritten", f"{label} mis à jour") if before == after else f"{label} {before} → {after}"
+            return f"{label} {after}".strip() + lang(" added", " en plus")
+        return (
+            lang(f"{label} rewritten", f"{label} (mise à jour)") if before == after else f"{label} {before} → {after}"
+        )
 
 
 class D6SheetCorrected(Event, frozen=True):

@@ -25,6 +25,9 @@ class D6ConditionSet(Event, frozen=True):
         records.put(Health(self.character, self.after))
 
     def narrate(self, lang: Lang) -> str:
+        if self.before.condition == self.after.condition:
+            condition = health.in_words(self.after.condition, lang)
+            return lang(f"{self.name} remains {condition}", f"{self.name} reste dans l'état « {condition} »")
         return health.told(D6HealthChange(self.before, self.after, self.name), lang).removesuffix(".")
 
     def explain(self, lang: Lang) -> Explanation:

@@ -286,7 +286,7 @@ def _kind(planner: Planner, victim: Side, target: Kind | None) -> Kind:
             Refusal(
                 "wrong_target",
                 f"The sheet that resists is a {sheet.kind}'s. Leave `target` out.",
-                f"La fiche qui résiste est de type {sheet.kind}. Retirez `target`.",
+                "La fiche qui résiste dit déjà si c'est un personnage ou un véhicule. Retirez `target`.",
                 field="target",
             )
         )

@@ -150,4 +150,4 @@ def usual_names() -> list[str]:
 
 def nearest(name: str, names: Iterable[str]) -> list[str]:
     by_fold = {fold(candidate): candidate for candidate in names}
-    return [by_fold[match] for match in get_close_matches(fold(name)[:40], by_fold, n=3, cutoff=0.5)]
+    return [by_fold[match] for match in get_close_matches(fold(name)[:40], by_fold, n=3, cutoff=0.6)]

@@ -1,13 +1,18 @@
 """The state of a session, as one seat may see it."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
-from arbitre.domain.d6.health import UNHARMED, D6Health, Health, can_act
+from arbitre.domain.d6 import skills
+from arbitre.domain.d6.health import UNHARMED, D6Health, Health, can_act, in_words
 from arbitre.domain.d6.initiative import D6Participant, Fight
 from arbitre.domain.d6.options import D6Options
 from arbitre.domain.d6.sheets import D6Sheet, Sheet
+from arbitre.domain.explanation import Fact
 from arbitre.domain.fields import Output
 from arbitre.domain.records import Character, Sight
+from arbitre.domain.words import Lang
 
 
 class D6Character(Output, frozen=True):
@@ -78,3 +83,37 @@ def _character(sight: Sight, who: Character) -> D6Character:
 def _current(participant: D6Participant, characters: dict[str, D6Character]) -> D6Participant:
     who = characters.get(participant.character or "")
     return replace(participant, name=who.name, seat=who.seat, health=who.health) if who else participant
+
+
+def facts(state: D6State, lang: Lang) -> Iterator[Fact]:
+    condition = lang("condition", "état")
+    for who in state.characters:
+        stands = in_words(who.health.condition, lang)
+        yield Fact(who.id, who.name, condition, stands, in_ending=stands)
+        for what, value in _figures(who, lang):
+            yield Fact(who.id, who.name, what, value, notable=False)
+    for fight in state.fights:
+        # A colon is in no id, so neither a fight nor a bare participant can be taken for a sheet.
+        id, name = f"fight:{fight.id}", fight.name or f"{lang('Fight', 'Combat')} {fight.id}"
+        yield Fact(id, name, "round", str(fight.round), notable=False)
+        status = lang("over", "terminé") if fight.over else lang("under way", "en cours")
+        yield Fact(id, name, lang("status", "situation"), status, notable=False)
+        for each in fight.participants:
+            if each.health and not each.character:
+                yield Fact(
+                    f"{id}:{each.id}", each.name, condition, in_words(each.health.condition, lang), notable=False
+                )
+
+
+def _figures(who: D6Character, lang: Lang) -> Iterator[tuple[str, str]]:
+    yield lang("rounds stunned", "rounds sous le choc"), str(who.health.stunned_rounds)
+    if (sheet := who.sheet) is None:
+        return
+    if sheet.hull:
+        yield lang("hull", "coque"), sheet.hull
+    if sheet.attributes:
+        yield lang("Character Points", "points de personnage"), str(sheet.character_points)
+        yield lang("Force Points", "points de Force"), str(sheet.force_points)
+        yield from ((lang(*names), getattr(sheet.attributes, key)) for key, names in skills.ATTRIBUTES.items())
+    yield from ((skills.in_words(skill.name, lang), skill.code) for skill in sheet.skills)
+    yield from ((skills.in_words(each.name, lang), each.code) for each in sheet.special_abilities if each.code)

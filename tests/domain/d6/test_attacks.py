@@ -164,3 +164,9 @@ def test_points_are_limited_on_a_throw_and_by_what_the_sheet_holds_for_the_whole
     assert game.refusal("d6_attack", SHOT | both).code == "not_enough_points"
     game.play("change_options", {"options": {"d6": {"max_character_points": 3}}})
     assert thrown(game, "dorian", "Blaster", character_points=3).character_points == 3
+
+
+def test_bare_hands_throw_brawling_and_deal_strength():
+    request = SHOT | {"actor": {"character": "dorian", "modifier": 900}, "damage": {}}
+    event = table(DORIAN, VLADEK).play("d6_attack", request, seat="ann")
+    assert (event.actor.skill, event.damage.code, event.damage_type) == ("Brawling", "3D", "physical")

@@ -157,3 +157,11 @@ def test_a_follow_up_needs_a_pool_that_can_take_points():
     game.play("d6_check", {"actor": {"character": "dorian", "skill": "Blaster", "force_point": True}}, seat="ann")
     assert no_point(game, game.seq, "actor", "ann") == "force_excludes_points"
     assert why(game.refusal("follow_up", {"seq": game.seq}, seat="ann")) == ("Invalid", "follow_up_fields", "pool")
+
+
+def test_the_mjs_amendment_of_a_private_roll_keeps_its_readers_and_verifies():
+    game = table()
+    game.play("d6_check", {"actor": {"code": "3D"}, "visibility": "private"}, seat="ann")
+    game.play("d6_check", {"actor": {"code": "4D"}, "amends": game.seq})
+    assert list(game.last.header.readers) == ["ann"]
+    assert verified(game) and game.verify("bob").ok

@@ -148,3 +148,12 @@ def test_a_private_sheet_is_read_by_its_own_seat_alone():
     game = table(DORIAN | {"visibility": "private"})
     game.play("d6_check", {"actor": {"character": "dorian", "skill": "Blaster", "character_points": 1}}, seat="ann")
     assert (who(game, "dorian", "ann").sheet.character_points, who(game, "dorian", "bob").sheet) == (2, None)
+
+
+def test_a_blind_change_does_not_freeze_what_the_sheets_own_seat_sees():
+    game = table(DORIAN | {"visibility": "private"})
+    game.play("d6_award_points", {"character": "dorian", "character_points": 10, "visibility": "blind"})
+    spend = {"actor": {"character": "dorian", "skill": "Blaster", "character_points": 1}}
+    for visibility, left in (("public", 2), ("private", 1)):
+        game.play("d6_check", spend | {"visibility": visibility}, seat="ann")
+        assert [who(game, "dorian", seat).sheet.character_points for seat in ("ann", "mj")] == [left, left + 10]

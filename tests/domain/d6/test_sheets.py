@@ -1,7 +1,8 @@
 import pytest
 
-from arbitre.domain.d6 import skills
-from tests.domain.d6.cast import DORIAN, VLADEK, table, thrown, who, why
+from arbitre.domain.d6 import RULESET, skills
+from arbitre.domain.words import Lang
+from tests.domain.d6.cast import DORIAN, VLADEK, hurt, table, thrown, who, why
 
 JEDI = DORIAN | {
     "character_points": 100,
@@ -144,3 +145,12 @@ def test_a_character_handed_over_obeys_its_new_seat_and_a_retired_one_nobody():
     assert game.play("d6_check", check, seat="ann").actor.seat == "ann"
     game.play("retire_character", {"character": "vladek"})
     assert game.refusal("d6_check", check).code == "character_retired"
+
+
+def test_a_replay_is_told_what_changed_on_a_sheet():
+    game = table(DORIAN)
+    before = set(RULESET.facts(game.state(), Lang.FR))
+    thrown(game, "dorian", "Blaster", character_points=1)
+    hurt(game, "dorian", 4)
+    changed = set(RULESET.facts(game.state(), Lang.FR)) - before
+    assert {(fact.what, fact.value) for fact in changed} == {("état", "blessé"), ("points de personnage", "2")}
