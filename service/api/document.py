@@ -153,7 +153,7 @@ def _parameters(operation: Operation, schemas: Schemas) -> list[Schema]:
                 maxLength=KEY_LENGTH,
             )
         )
-    parameters += [_header(name, description) for name, description in operation.headers.items()]
+    parameters += [_header(name, note, pattern=pattern) for name, (note, pattern) in operation.headers.items()]
     parameters.append(_header("Accept-Language", "`fr` for French. The default is English."))
     if operation.query:
         for field in fields(operation.query):

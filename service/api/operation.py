@@ -28,8 +28,8 @@ class Operation:
     status: int = 200
     body: type[Struct] | None = None
     query: type[Struct] | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
-    """The request headers of its own, each with its description."""
+    headers: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """The request headers of its own, each with its description and its pattern."""
     auth: Literal["none", "seat", "host"] = "seat"
     logs: bool = False
     """It writes an entry, and so takes an `Idempotency-Key`."""

@@ -26,6 +26,7 @@ from arbitre.service.store.submission import dead_token
 
 TAG = "Log"
 LAST_EVENT_ID = "Last-Event-ID"
+_EVENT_ID = "^[0-9]{0,9}$"
 
 
 class StreamQuery(ProofQuery, frozen=True):
@@ -116,7 +117,7 @@ async def _awaited(call: Call, caller: Caller, query: PageQuery) -> tuple[Head, 
 async def _stream(call: Call) -> stream.EventStream:
     caller = await call.caller()
     query, resumed = call.query(StreamQuery), call.header(LAST_EVENT_ID)
-    if resumed and not re.fullmatch(r"[0-9]{1,9}", resumed):
+    if not re.fullmatch(_EVENT_ID, resumed):
         raise Invalid(
             "invalid_request",
             f"{LAST_EVENT_ID} must be the `seq` of the last entry that you received, such as 12.",
@@ -177,7 +178,7 @@ OPERATIONS = [
         "with `wait` instead.",
         handle=_stream,
         query=StreamQuery,
-        headers={LAST_EVENT_ID: "The `id` of the last event received. It wins over `after`."},
+        headers={LAST_EVENT_ID: ("The `id` of the last event received. It wins over `after`.", _EVENT_ID)},
         reply=None,
         media=[stream.MEDIA_TYPE],
     ),
