@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from arbitre.domain import d6
+from arbitre.domain import d6, de_jdr, double_jeu
 from arbitre.domain.ruleset import RuleSet
 
 _ALL: list[RuleSet[Any]] = [
     d6.RULESET,
+    double_jeu.RULESET,
+    de_jdr.RULESET,
 ]
 
 RULESETS = {ruleset.id: ruleset for ruleset in _ALL}

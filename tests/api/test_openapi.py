@@ -30,6 +30,12 @@ def test_it_is_valid_and_suits_every_generator():
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_a_rule_sets_examples_work_in_order(http, ruleset):
     mj = Seat.opening(http, ruleset)
+    # A route has one example, and a DE-JDR fight takes several sheets.
+    for id in ("ghoul", "wraith") if ruleset == "de-jdr" else ():
+        mj.play("/de-jdr/characters", {"id": id, "name": id.title(), "npc": True})
+    if ruleset == "double-jeu":
+        mj.play("/option-changes", {"options": {"double_jeu": {"mode": "duo"}}})
+        mj.play("/double-jeu/heroes", {"id": "lothar", "name": "Lothar"})
     for operation in OPERATIONS:
         path = operation.path.format(session=mj.session, **operation.path_example)
         if operation.path.startswith((f"{SESSION}/{ruleset}/", f"/v1/odds/{ruleset}/")):
