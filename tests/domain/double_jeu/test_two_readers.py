@@ -1,0 +1,123 @@
+import pytest
+
+from tests.domain.double_jeu.reading import LOSE, Reading
+
+BOTH = ("clovis", "lothar")
+
+
+def test_the_counters_start_at_zero_and_either_reader_sets_them():
+    game = Reading(*BOTH)
+    assert game.counters == (0, 0)
+    game.do("set_counters", status=3)
+    game.do("set_counters", "bob", action=23)
+    assert game.counters == (3, 23)
+
+
+def test_a_lone_reader_reads_one_whatever_is_ordered():
+    game = Reading("clovis")
+    assert not game.do("set_counters", status=5).shared
+    assert game.counters == (1, 1)
+
+
+def test_a_death_brings_in_the_solo_rules():
+    game = Reading(*BOTH)
+    game.do("set_counters", status=3, action=23)
+    game.adjust("stamina", -20, "lothar")
+    assert game.counters == (1, 1)
+    game.do("set_counters", status=5)
+    assert game.counters == (1, 1)
+    assert game.why("rejoin", hero="clovis") == ("no_partner", "parting")
+
+
+def test_heroes_who_part_get_back_the_last_shared_values_once_both_ask():
+    game = Reading(*BOTH)
+    game.do("set_counters", status=3, action=23)
+    game.do("part", hero="lothar")
+    game.do("set_counters", status=5)
+    assert game.why("choose_together", hero="clovis", paragraph=1) == ("heroes_apart", "joint-choice")
+    for _ in range(2):
+        game.do("rejoin", hero="clovis")
+    assert (game.counters, game.waiting) == ((1, 1), [("rejoin", "clovis", "bob")])
+    game.do("rejoin", hero="lothar")
+    assert (game.counters, game.waiting) == ((3, 23), [])
+
+
+def test_a_new_hero_can_join_the_survivor():
+    game = Reading(*BOTH)
+    game.do("retire_character", "bob", character="lothar")
+    game.do("create_hero", "bob", id="heir", name="Heir")
+    assert not game.state().together
+    game.do("rejoin", hero="clovis")
+    game.do("rejoin", "bob", hero="heir")
+    assert game.state().together
+
+
+def test_both_turn_only_once_they_name_the_same_paragraph():
+    game = Reading(*BOTH)
+    game.do("choose_together", hero="clovis", paragraph=40)
+    assert not game.do("choose_together", hero="lothar", paragraph=41).agreed
+    assert [(asked.hero, asked.paragraph) for asked in game.state().agreements] == [("clovis", 40), ("lothar", 41)]
+    game.do("choose_together", hero="lothar", withdraw=True)
+    assert [hero.paragraph for hero in game.state().heroes] == [None, None]
+    assert game.do("choose_together", hero="lothar", paragraph=40).agreed
+    assert ([hero.paragraph for hero in game.state().heroes], game.waiting) == ([40, 40], [])
+
+
+def test_a_private_note_is_its_readers_alone_and_is_erased_in_private():
+    game = Reading(*BOTH)
+    game.do("write_note", hero="clovis", text="Trust no wizard", visibility="private")
+    note = game.seq
+    assert ([(n.seq, n.secret) for n in game.hero().notes], game.hero(seat="bob").notes) == ([(note, True)], [])
+    assert game.why("erase_note", hero="lothar", note=note)[0] == "unknown_note"
+    assert game.why("erase_note", hero="clovis", note=note) == ("other_visibility", "silence")
+    game.do("erase_note", hero="clovis", note=note, visibility="private")
+    assert game.hero().notes == []
+
+
+def what_bob_learns(secret):
+    game = Reading(*BOTH)
+    game.turn(12)
+    game.do("eat_meal", hero="clovis")
+    game.do(hero="clovis", visibility="private", **secret)
+    start, states = game.seq, [game.state("bob")]
+    refusals = [vars(game.refused("eat_meal", "bob", hero="clovis"))]
+    for step in (
+        lambda: game.turn(40),
+        lambda: game.do("eat_meal", hero="clovis"),
+        lambda: game.do("choose_together", hero="clovis", paragraph=77),
+        lambda: game.do("choose_together", hero="lothar", paragraph=77),
+    ):
+        step()
+        states.append(game.state("bob"))
+    bodies = [(entry.body.event, entry.body.touches, entry.body.uses) for entry in game.entries[start:]]
+    return states, refusals, bodies, list(game.verify("bob").verdicts)
+
+
+@pytest.mark.parametrize("paragraph", [12, 40, 77])
+def test_the_other_reader_cannot_tell_a_private_turn_from_a_private_note(paragraph):
+    turn = what_bob_learns({"kind": "turn_to_paragraph", "paragraph": paragraph})
+    assert turn == what_bob_learns({"kind": "write_note", "text": "Nothing"})
+
+
+def test_a_meal_that_only_a_private_turn_allows_is_unconfirmed_for_the_other_reader():
+    game = Reading(*BOTH)
+    game.do("eat_meal", hero="clovis")
+    game.turn(333, visibility="private")
+    assert (game.hero().paragraph, game.hero().paragraph_secret, game.hero(seat="bob").paragraph) == (333, True, None)
+    game.do("eat_meal", hero="clovis")
+    assert list(game.verify("bob").verdicts)[-3:] == ["verified", "sealed", "unconfirmed"]
+    assert set(game.verify("ann").verdicts) == {"verified"}
+    assert b'"paragraph":' not in game.export("bob")
+
+
+@pytest.mark.parametrize(("kind", "asked"), [("follow_up", {"hero": "lothar"}), ("void_entry", {"reason": "slip"})])
+def test_a_private_turn_does_not_stand_in_the_other_readers_way(kind, asked):
+    game = Reading(*BOTH, combat_luck=True)
+    game.do("eat_meal", hero="clovis")
+    game.meet({"A": 9, "B": 9}, BOTH)
+    game.assault(("clovis", "A", LOSE), ("lothar", "B", LOSE), by="bob")
+    assault = game.seq
+    game.turn(333, visibility="private")
+    game.do("write_note", hero="clovis", text="Run", visibility="private")
+    game.do(kind, "bob", seq=assault, **asked)
+    assert (game.last.body.voids, game.hero().paragraph) == ([assault], 333)
