@@ -12,7 +12,7 @@ from arbitre.domain.fold import evolve
 from arbitre.domain.history import History
 from arbitre.domain.records import Seat, Sight, State, Version, subject
 from arbitre.domain.referee import decide
-from arbitre.domain.refusal import Refusal
+from arbitre.domain.refusal import Forbidden, Refusal
 from arbitre.domain.ruleset import Command
 from arbitre.domain.ruling import Ruling
 from arbitre.domain.session.options import SessionOptionsInput, changed, rules_in
@@ -134,21 +134,23 @@ class _World:
         order = order_of(ruling, frame.kept)
         if command is not None:
             order = replace(order, command=command)
-            # As in an amendment, a change may say what only an MJ can, such as how to read a wild 1.
-            author = state.public(Seat, ruling.seat)
-            assert author is not None
-            state = state.with_stacks({(Seat, author.id): (Version(replace(author, role="mj")),)})
+        author = state.public(Seat, ruling.seat)
         while True:
             try:
                 return decide(state, order, source(bytes.fromhex(body.seed), body.nonce), self.history, body.rules)
-            except Refusal as refusal:
-                if refusal.code != "unknown_roll":
-                    raise
-                # Faces were entered for a pool that is no longer thrown.
-                index = int("".join(filter(str.isdigit, refusal.field or "")))
-                order = replace(order, entered=[*order.entered[:index], *order.entered[index + 1 :]])
             except LookupError:
                 raise _rests_on_secrets() from None
+            except Refusal as refusal:
+                if refusal.code == "unknown_roll":
+                    # Faces were entered for a pool that is no longer thrown.
+                    index = int("".join(filter(str.isdigit, refusal.field or "")))
+                    order = replace(order, entered=[*order.entered[:index], *order.entered[index + 1 :]])
+                elif isinstance(refusal, Forbidden) and command and author and author.role != "mj":
+                    # As in an amendment, a change may say what only an MJ can, such as how to read a wild 1.
+                    author = replace(author, role="mj")
+                    state = state.with_stacks({(Seat, author.id): (Version(author),)})
+                else:
+                    raise
 
 
 def _rests_on_secrets() -> Refusal:

@@ -1,0 +1,98 @@
+"""What holds of every replay and what-if, over the random games of every rule set."""
+
+import random
+from functools import cache
+
+import msgspec
+import pytest
+
+from arbitre.domain.catalogue import EVENTS
+from arbitre.domain.fold import evolve
+from arbitre.domain.history import History
+from arbitre.domain.records import State
+from arbitre.domain.ruleset import Event
+from arbitre.domain.rulesets import RULESETS
+from arbitre.domain.words import Lang
+from arbitre.service.log.entry import ruling_of
+from arbitre.service.log.replay.fields import changeable
+from arbitre.service.log.replay.formats import rendered
+from arbitre.service.log.replay.frames import Clip, play
+from arbitre.service.log.replay.steps import Narrator
+from tests.domain.test_contract import played
+from tests.replay.telling import imagined, replayed, stored, voided
+
+SEEDS = range(3)
+pytestmark = pytest.mark.parametrize("ruleset", RULESETS)
+
+
+@cache
+def replay_of(ruleset, seed, seat):
+    return replayed(played(ruleset, seed).export(seat))
+
+
+def clip_after(game, seq):
+    """From the host's whole state, secrets included, as a snapshot holds it."""
+    state, history, commitments = State(), History(), {}
+    for entry in game.entries[:seq]:
+        state = evolve(state, ruling_of(entry.header, entry.body), history)
+        commitments[entry.header.seat] = entry.header.commitment
+        if added := entry.body.event.get("seat_added"):
+            commitments[added.seat] = added.commitment
+    return Clip(state, game.entries[seq - 1].hash, commitments, stored(game)[seq:], stored(game)[:seq])
+
+
+@pytest.mark.parametrize("seat", [None, "ann", "eve"])
+def test_a_replay_from_a_snapshot_is_that_of_the_seats_own_export(ruleset, seat):
+    """The export has no sealed body, so this shows that no sealed fact is in a step, a state or the odds."""
+    for seed in SEEDS:
+        game = played(ruleset, seed)
+        start = next(
+            seq
+            for seq in range(game.seq // 2, 0, -1)
+            if all(min(entry.body.voids or [seq + 1]) > seq for entry in game.entries[seq:])
+        )
+        viewer = game.viewer(seat)
+        narrator = Narrator(viewer, voided(game, seat))
+        steps = [narrator.step(frame) for frame, _ in play(clip_after(game, start), viewer, range(game.seq + 1))]
+        assert steps == replay_of(ruleset, seed, seat).steps[start:]
+
+
+def test_each_step_has_the_verifiers_verdict(ruleset):
+    for seed in SEEDS:
+        verdicts = [finding.verdict for finding in played(ruleset, seed).verify("ann").findings]
+        assert [step.verdict for step in replay_of(ruleset, seed, "ann").steps] == verdicts
+
+
+@pytest.mark.parametrize("seat", [None, "ann"])
+def test_a_what_if_with_no_change_reproduces_the_log(ruleset, seat):
+    for seed in SEEDS:
+        answer = imagined(played(ruleset, seed), seat)
+        assert (answer.stopped, answer.differing, answer.first_difference) == (None, [], None)
+        assert answer.steps == replay_of(ruleset, seed, seat).steps
+        assert answer.imagined_ending == answer.actual_ending
+
+
+def test_any_command_swapped_for_another_gives_an_answer_and_leaves_the_past_alone(ruleset):
+    differed = stopped = 0
+    for seed in SEEDS:
+        game, rng = played(ruleset, seed), random.Random(seed)
+        for seat in (None, "ann", None):
+            seen = [ruling_of(e.header, e.body) for e in game.entries if game.viewer(seat).may_see(e.header)]
+            target = rng.choice([r for r in seen if r.rolls and changeable(r) and r.seq not in game.history.voided_by])
+            other = rng.choice([r.command for r in seen if type(r.command) is type(target.command)])
+            answer = imagined(game, seat, {target.seq: other})
+            assert all(seq >= target.seq for seq in answer.differing)
+            assert answer.stopped is None or answer.stopped.seq >= target.seq
+            differed += bool(answer.differing)
+            stopped += bool(answer.stopped)
+    assert differed + stopped > 2
+
+
+def test_every_kind_of_event_has_its_own_narration(ruleset):
+    assert all(kind.narrate is not Event.narrate for kind in EVENTS.values())
+    french = replayed(played(ruleset, 0).export(), "fr")
+    assert all(step.text for step in french.steps)
+    assert french.ending.lines
+    assert any(step.changes for step in french.steps)
+    assert "Règles appliquées" in rendered(french, "plain", Lang.FR)
+    assert msgspec.json.decode(msgspec.json.encode(french))["steps"][-1]["after"].keys() == {RULESETS[ruleset].key}
