@@ -20,7 +20,7 @@ from arbitre.domain.de_jdr.sheets import (
     known_sheet,
     with_points,
 )
-from arbitre.domain.de_jdr.terms import CHARACTERISTICS, Archetype, Armour, Nature, Weapon, element_key, term
+from arbitre.domain.de_jdr.terms import CHARACTERISTICS, Archetype, Armour, Nature, Weapon, de, element_key, term
 from arbitre.domain.explanation import Explanation
 from arbitre.domain.fields import Id, Name
 from arbitre.domain.records import Changes, Character
@@ -167,7 +167,7 @@ class DeJdrSheetCorrected(Event, frozen=True):
         if self.former_name:
             changes.insert(0, lang(f"formerly {self.former_name}", f"anciennement {self.former_name}"))
         told = ", ".join(changes) or lang("nothing changes", "rien ne change")
-        return lang(f"{self.name}'s sheet: {told}", f"Fiche de {self.name} : {told}")
+        return lang(f"{self.name}'s sheet: {told}", f"Fiche {de(self.name)} : {told}")
 
     def explain(self, lang: Lang) -> Explanation:
         return Explanation(rules=_limits(self.sheet) if self.sheet else [])

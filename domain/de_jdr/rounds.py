@@ -178,7 +178,8 @@ class DeJdrDeclare(Command, frozen=True):
         sheet = known.values if known else None
         move = checked_move(field, actor, sheet, spellbook(table.options), self.action, self.spell, self.target)
         if move.archetype:
-            table.get(Sheet, self.character)
+            # Only an ability makes the entry use the sheet, which a verifier may lack.
+            table.known(Sheet, self.character)
         circumstances = _circumstances(table, field, self.modifiers)
         # Not read through the table: a sealed declaration is the same whoever else is missing.
         missing = [

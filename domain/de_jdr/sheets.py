@@ -121,8 +121,7 @@ def with_points(base: DeJdrCharacteristics, given: DeJdrCharacteristicsInput | N
 
 def known_sheet(table: Table[DeJdrOptions], id: str, field: str) -> DeJdrSheet:
     """A sheet as the seat knows it, so that neither a refusal nor an event can tell it more."""
-    table.get(Sheet, id)
-    if sheet := table.seen.get(Sheet, id):
+    if sheet := table.known(Sheet, id):
         return sheet.values
     raise Refusal(
         "sheet_hidden",

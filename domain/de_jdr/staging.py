@@ -19,7 +19,7 @@ from arbitre.domain.de_jdr.fights import (
 )
 from arbitre.domain.de_jdr.options import DeJdrOptions
 from arbitre.domain.de_jdr.sheets import Sheet
-from arbitre.domain.de_jdr.terms import OutReason, goes_out
+from arbitre.domain.de_jdr.terms import OutReason, de, goes_out
 from arbitre.domain.explanation import Explanation
 from arbitre.domain.fields import Id, Input, Name, Output, Prose
 from arbitre.domain.records import Changes
@@ -228,7 +228,7 @@ class DeJdrDefeatTold(Event, frozen=True):
         records.put(Story(place(self.fight, self.character), self.story))
 
     def narrate(self, lang: Lang) -> str:
-        return lang(f"What became of {self.name}: {self.story}", f"Ce qu'il advient de {self.name} : {self.story}")
+        return lang(f"What became of {self.name}: {self.story}", f"Ce qu'il advient {de(self.name)} : {self.story}")
 
 
 class DeJdrTellDefeat(Command, frozen=True):

@@ -5,7 +5,7 @@ from typing import Literal
 from arbitre.domain.de_jdr import odds
 from arbitre.domain.de_jdr.actions import CASTERS, ONCE_A_FIGHT
 from arbitre.domain.de_jdr.spells import LEFT_BLANK, DeJdrSpell
-from arbitre.domain.de_jdr.terms import Action, ActionClass, OutReason, goes_out
+from arbitre.domain.de_jdr.terms import Action, ActionClass, OutReason, de, goes_out
 from arbitre.domain.de_jdr.throws import DeJdrThrow
 from arbitre.domain.explanation import Chance
 from arbitre.domain.fields import Output
@@ -42,7 +42,7 @@ _VERBS: dict[Action, tuple[str, str, str, str]] = {
     "charge": ("charge {t}", "charger {t}", "charges {t}", "charge {t}"),
     "disengage": ("disengage", "se désengager", "disengages", "se désengage"),
     "flee": ("flee", "prendre la fuite", "flees", "prend la fuite"),
-    "recover": ("recover {t}'s body", "récupérer le corps de {t}", "recovers {t}'s body", "récupère le corps de {t}"),
+    "recover": ("recover {t}'s body", "récupérer le corps {of}", "recovers {t}'s body", "récupère le corps {of}"),
     "abjure": ("abjure {t}", "abjurer {t}", "abjures {t}", "abjure {t}"),
     "vanish": ("vanish", "disparaître", "tries to vanish", "tente de disparaître"),
     "wait": ("wait", "attendre", "waits", "attend"),
@@ -51,7 +51,7 @@ _VERBS: dict[Action, tuple[str, str, str, str]] = {
 
 def phrase(action: Action, spell: str | None, target: str | None, lang: Lang, *, done: bool = False) -> str:
     verbs = _VERBS[action][2:] if done else _VERBS[action][:2]
-    told = lang(*verbs).format(t=target, s=spell)
+    told = lang(*verbs).format(t=target, of=de(target or ""), s=spell)
     return told + lang(f" on {target}", f" sur {target}") if action == "cast" and target else told
 
 
@@ -77,7 +77,7 @@ class DeJdrEffect(Output, frozen=True):
             "immune": lang(f"{name} is immune", f"{name} y est insensible"),
             "unaffected": lang(f"{name} is neither undead nor a demon", f"{name} n'est ni mort-vivant ni démon"),
             "protected": lang(f"{name} is protected", f"{name} est sous protection"),
-            "eluded": lang(f"{actor} slips past {name}", f"{actor} échappe au regard de {name}"),
+            "eluded": lang(f"{actor} slips past {name}", f"{actor} échappe au regard {de(name)}"),
             "spotted": lang(f"{name} keeps {actor} in sight", f"{name} ne perd pas {actor} de vue"),
         }[self.result]
 

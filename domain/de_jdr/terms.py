@@ -77,10 +77,15 @@ def element_key(name: str) -> str:
     return _FRENCH_ELEMENTS.get(folded, folded)
 
 
+def de(name: str) -> str:
+    """French elides: de Gaultier, d'Isaure."""
+    return f"d'{name}" if name[:1].casefold() in tuple("aàâeéèêiîïoôuœ") else f"de {name}"
+
+
 def goes_out(name: str, reason: OutReason, lang: Lang) -> str:
     return {
         "defeated": lang(f"{name} is out", f"{name} est hors de combat"),
         "destroyed": lang(f"{name} is destroyed", f"{name} tombe en poussière"),
-        "controlled": lang(f"{name} is under control, and out", f"{name} est sous contrôle, hors de combat"),
+        "controlled": lang(f"{name} falls under control", f"{name} passe sous contrôle"),
         "fled": lang(f"{name} flees", f"{name} prend la fuite"),
     }[reason]
