@@ -7,6 +7,7 @@ from arbitre.domain.double_jeu.sheet import (
     Amount,
     Book,
     Scores,
+    change,
     clauses,
     colon,
     dies,
@@ -15,6 +16,7 @@ from arbitre.domain.double_jeu.sheet import (
     living_hero,
     printed_score,
     score_word,
+    signed,
 )
 from arbitre.domain.explanation import Explanation
 from arbitre.domain.fields import Id, Name
@@ -53,13 +55,11 @@ class DoubleJeuAdjustment(Event, frozen=True):
         return self.after < self.before + self.amount
 
     def narrate(self, lang: Lang) -> str:
-        amount = f"{self.amount:+}".replace("-", "−")
-        change = f"{self.name}, {score_word(self.score, lang)} {amount}{colon(lang)}{self.before} → {self.after}"
+        told = f"{self.name}, {score_word(self.score, lang)} {signed(self.amount)}{colon(lang)}"
+        told += change(self.before, self.after)
         if self._capped:
-            change += lang(" (no gain above the initial score)", " (pas de gain au-delà du total de départ)")
-        return clauses(
-            lang, change, dies(self.name, lang) * self.dead, self.position.told(lang) if self.position else ""
-        )
+            told += lang(" (no gain above the initial score)", " (pas de gain au-delà du total de départ)")
+        return clauses(lang, told, dies(self.name, lang) * self.dead, self.position.told(lang) if self.position else "")
 
     def explain(self, lang: Lang) -> Explanation:
         rules = ["adjustment"] + ["ceiling"] * (self._capped or self.above_initial) + ["death"] * self.dead

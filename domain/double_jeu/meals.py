@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from arbitre.domain.double_jeu.fight import require_free
 from arbitre.domain.double_jeu.paragraphs import Bookmark
-from arbitre.domain.double_jeu.sheet import AdventureSheet, Book, gained, living_hero
+from arbitre.domain.double_jeu.sheet import AdventureSheet, Book, change, gained, living_hero
 from arbitre.domain.explanation import Explanation
 from arbitre.domain.fields import Id
 from arbitre.domain.records import Changes
@@ -33,10 +33,10 @@ class DoubleJeuMeal(Event, frozen=True):
             records.put(replace(fed, ate_at=records.seq))
 
     def narrate(self, lang: Lang) -> str:
-        change = f"{self.stamina_before} → {self.stamina}"
+        stamina = change(self.stamina_before, self.stamina)
         return lang(
-            f"{self.name} eats a meal: STAMINA {change}, provisions {self.provisions}",
-            f"{self.name} prend un repas : ENDURANCE {change}, Provisions {self.provisions}",
+            f"{self.name} eats a meal: STAMINA {stamina}, provisions {self.provisions}",
+            f"{self.name} prend un repas : ENDURANCE {stamina}, Provisions {self.provisions}",
         )
 
     def explain(self, lang: Lang) -> Explanation:

@@ -27,6 +27,7 @@ from arbitre.domain.double_jeu.sheet import (
     partner_of,
     require_alive,
     score_word,
+    signed,
     tidy,
 )
 from arbitre.domain.explanation import Explanation
@@ -77,7 +78,7 @@ class DoubleJeuFightOpened(Event, frozen=True):
             lang(f"Duel: {told}", f"Duel : {told}")
             if self.position.duel
             else lang(f"A fight against {creatures}: {told}", f"Combat contre {creatures} : {told}"),
-            *(f"{h.name}, {strength} {h.modifier:+}" for h in self.position.heroes if h.modifier),
+            *(f"{h.name}, {strength} {signed(h.modifier)}" for h in self.position.heroes if h.modifier),
             lang("escape is allowed", "la fuite est possible") * self.escape,
         )
 

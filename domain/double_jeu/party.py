@@ -8,6 +8,7 @@ from arbitre.domain.double_jeu.options import DoubleJeuOptions
 from arbitre.domain.double_jeu.sheet import (
     Book,
     Score,
+    change,
     in_play,
     living_hero,
     nothing_to_withdraw,
@@ -104,10 +105,7 @@ class DoubleJeuCountersSet(Event, frozen=True):
                 "STATUT and ACTION stay at 1: the solo rules apply",
                 "STATUT et ACTION restent à 1 : les règles de l'aventure en solitaire s'appliquent",
             )
-        status, action = (
-            str(after) if after == before else f"{before} → {after}"
-            for before, after in ((self.status_before, self.status), (self.action_before, self.action))
-        )
+        status, action = change(self.status_before, self.status), change(self.action_before, self.action)
         return f"{self.name} {lang('writes', 'inscrit')} STATUT {status}, ACTION {action}"
 
     def explain(self, lang: Lang) -> Explanation:

@@ -172,5 +172,13 @@ def clauses(lang: Lang, *parts: str) -> str:
     return lang("; ", " ; ").join(part for part in parts if part)
 
 
+def change(before: int, after: int) -> str:
+    return str(after) if after == before else f"{before} → {after}"
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+}".replace("-", "−")
+
+
 def dies(name: str, lang: Lang) -> str:
     return lang(f"{name} dies", f"{name} meurt")

@@ -15,7 +15,7 @@ from arbitre.domain.double_jeu.fight import (
     own_fighters,
 )
 from arbitre.domain.double_jeu.melee import DoubleJeuAssault, Melee, record_assaults, require_due
-from arbitre.domain.double_jeu.sheet import Book, Score, clauses, colon, dies, nothing_to_withdraw, score_word
+from arbitre.domain.double_jeu.sheet import Book, Score, change, clauses, colon, dies, nothing_to_withdraw, score_word
 from arbitre.domain.explanation import Chance, Explanation
 from arbitre.domain.fields import Id
 from arbitre.domain.records import Changes
@@ -84,7 +84,7 @@ class DoubleJeuAssaultSeries(Event, frozen=True):
         sides = [side for assault in self.assaults for one in assault.exchanges for side in (one.hero, one.opponent)]
         began = {side.id: side.stamina_before for side in reversed(sides)}
         fates = [
-            f"{side.name} {score_word('stamina', lang)} {began[side.id]} → {side.stamina}"
+            f"{side.name} {score_word('stamina', lang)} {change(began[side.id], side.stamina)}"
             if side.stamina
             else dies(side.name, lang)
             for side in {side.id: side for side in sides}.values()
