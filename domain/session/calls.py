@@ -257,9 +257,11 @@ def _held_to(called: RollCalled, command: Command) -> Command:
                 f"C'est la demande du MJ qui fixe la difficulté de ce jet. Retirez `{field}`.",
                 field=field,
             )
+    if sent.get("opponent"):  # It is thrown against another throw: the call still judges the total.
+        return command
     try:
         return msgspec.convert(sent | {target: called.difficulty}, type(command))
-    except msgspec.ValidationError:  # Past this command's own range: the call still judges the total.
+    except msgspec.ValidationError:  # Past this command's own range: likewise.
         return command
 
 

@@ -73,6 +73,13 @@ def test_an_open_difficulty_is_the_calls(ruleset, kind, actor, field):
     assert holds(game)
 
 
+def test_an_attack_that_is_dodged_answers_a_call_that_has_a_difficulty():
+    game = called(difficulty=9)
+    attack = CHECK | {"opponent": {"code": "2D"}, "damage": {"code": "4D"}, "resistance": {"code": "2D"}}
+    event = game.play("d6_attack", attack, seat="ann")
+    assert (event.difficulty, event.called_total()) == (None, event.actor.total)
+
+
 def test_a_test_of_luck_answers_a_call():
     game = called("double-jeu")
     game.play("double_jeu_create_hero", {"id": "clovis", "name": "Clovis"}, seat="ann")

@@ -22,7 +22,9 @@ def _plain(text: str) -> str:
 
 def _markdown(text: str) -> str:
     """Markup, HTML, entities, mentions and bare links, then whatever would start a list."""
-    escaped = re.sub(r"[\\`*_\[\]<>&~|#$@]|:(?=\S)|(?<=www)\.|^[-+=]", r"\\\g<0>", _plain(text), flags=re.IGNORECASE)
+    escaped = re.sub(
+        r"[\\`*_\[\]<>&~|#$@]|:(?=[/a-z])|(?<=www)\.|^[-+=]", r"\\\g<0>", _plain(text), flags=re.IGNORECASE
+    )
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", escaped)
 
 
@@ -122,14 +124,16 @@ def _details(step: ReplayStep, lang: Lang) -> Iterator[str]:
     if step.call:
         yield labelled("Call", "Demande", step.call.text)
     yield from (labelled("Odds", "Probabilité", chance.text) for chance in step.chances)
+    amends = step.amends
+    label = (f"Change from entry {amends}", f"Écart avec l'entrée {amends}") if amends else ("Change", "Effet")
     for (_, name), changes in groupby(step.changes, lambda change: (change.id, change.name)):
-        yield labelled("Change", "Effet", f"{name}, " + lang("; ", " ; ").join(_change(c, lang) for c in changes))
+        yield labelled(*label, f"{name}, " + lang("; ", " ; ").join(_change(c, lang) for c in changes))
     if step.rules:
         yield labelled("Rules", "Règles", ", ".join(rule.name for rule in step.rules))
     if step.dice:
         yield labelled("Dice", "Dés", step.dice.text)
     reasons = f" ({'; '.join(step.verdict_reasons)})" if step.verdict_reasons else ""
-    made = lang(f"Made by {step.seat_name}", f"Entrée de {step.seat_name}")
+    made = lang(f"Made by {step.seat_name}", f"Par {step.seat_name}")
     yield f"{_verdict(step.verdict, lang)}{reasons}. {made}, {step.at[:19].replace('T', ' ')} UTC"
 
 
