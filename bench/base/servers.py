@@ -2,7 +2,9 @@
 
 import io
 import resource
+import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -15,6 +17,8 @@ from tests.serving import Server, running_server
 @contextmanager
 def database() -> Iterator[str]:
     """The URL of a new cluster, under TMPDIR. On a RAM disk, fsync would cost nothing."""
+    # By default SIGTERM would leave PostgreSQL running.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     with tempfile.TemporaryDirectory(prefix="arbitre-bench-") as folder, private_postgres(Path(folder)) as url:
         yield url
 
