@@ -20,6 +20,8 @@ def evolve(state: State, ruling: Ruling, history: History | None = None) -> Stat
     if ruling.voids:
         if history is None:
             raise RuntimeError("a void cannot be folded without the history")
+        if ruling.amends in history.sealed and ruling.amends in state.sealed_entries():
+            history.overwritten.add(ruling.amends)
         state = history.undo(state, ruling.voids)
     if ruling.opens:
         state = state.with_opened(set(ruling.opens))

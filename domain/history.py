@@ -44,6 +44,8 @@ class History:
         self.opened: set[int] = set()
         self.sealed: dict[int, tuple[str, tuple[str, ...]]] = {}
         """The author and the readers of each entry that was sealed when made."""
+        self.overwritten: set[int] = set()
+        """The sealed entries whose secret changes an amendment undid."""
         self.last_seq = 0
         self._amends: dict[int, int] = {}
 
@@ -78,6 +80,13 @@ class History:
         while seq := self._amends.get(seq, 0):
             line.append(seq)
         return tuple(line)
+
+    def last_amendment(self, seq: int) -> int:
+        """The entry that ends this one's line of amendments."""
+        later = {amended: amendment for amendment, amended in self._amends.items()}
+        while seq in later:
+            seq = later[seq]
+        return seq
 
     def readable(self, seq: int, seat: Seat) -> bool:
         return seq not in self.sealed or seq in self.opened or may_read(seat, self.sealed[seq][1])

@@ -144,6 +144,17 @@ class OpenEntry(Command, frozen=True):
                 "Sans MJ, un joueur ne peut révéler que ses propres entrées.",
                 field="seq",
             )
+        if self.seq in history.overwritten:
+            # Those who cannot read the amendment would take the entry's changes to hold.
+            by = history.last_amendment(self.seq)
+            raise Refusal(
+                "replaced_in_secret",
+                f"Entry {self.seq} was replaced by entry {by}, which is sealed. Open that one: it shows both.",
+                f"L'entrée {self.seq} a été remplacée par l'entrée {by}, qui est secrète. "
+                "Révélez cette dernière : les deux seront montrées.",
+                field="seq",
+                seq=by,
+            )
         table.opens = {self.seq, *history.amended_by(self.seq)} - history.opened
         return EntryOpened(self.seq)
 
