@@ -45,6 +45,13 @@ def order_of(ruling: Ruling, kept: dict[str, Roll]) -> Order:
     )
 
 
+class _RestsOnSecrets(Exception):
+    """Only these sealed entries could say whether the rules refuse a correction."""
+
+    def __init__(self, seqs: list[int]) -> None:
+        self.seqs = seqs
+
+
 class Auditor:
     """Judges entries in order, and folds what they say happened. It may start from any state."""
 
@@ -64,8 +71,19 @@ class Auditor:
         if body is None:
             self.missing.add(header.seq)
         elif HEX_32.fullmatch(body.seed):
-            doubt = self._doubt(ruling, body)
-            differences = [] if doubt else list(self._differences(ruling, body))
+            if ruling.amends in self.missing:
+                # An amendment keeps its readers. Otherwise any faces could pass for kept ones.
+                faults.append(
+                    self.lang(
+                        "it amends an entry that is sealed to some of its readers",
+                        "elle corrige une entrée cachée à certains de ses lecteurs",
+                    )
+                )
+            try:
+                doubt = self._doubt(ruling, body)
+                differences = [] if doubt else list(self._differences(ruling, body))
+            except _RestsOnSecrets as secrets:
+                doubt, differences = self._uses(secrets.seqs), []
             if differences and self._unknown_subjects.intersection(ruling.touches):
                 doubt, differences = self._newer(), []
             # Deciding again has drawn every die already, so they are drawn apart only when it did not agree.
@@ -96,11 +114,33 @@ class Auditor:
             "elle est d'un genre ou d'une révision plus récents que ce vérificateur",
         )
 
+    def _uses(self, sealed: list[int]) -> str:
+        seqs = ", ".join(map(str, sealed))
+        return self.lang(f"it uses sealed entries: {seqs}", f"elle utilise des entrées secrètes : {seqs}")
+
+    def _decided(self, ruling: Ruling, body: Body) -> Ruling:
+        dice = source(bytes.fromhex(body.seed), body.nonce)
+        return decide(self.state, order_of(ruling, self._kept(ruling)), dice, self.history, body.rules)
+
+    def _reads_nothing(self, ruling: Ruling, body: Body) -> bool:
+        """A throw of bare dice uses no secret, whatever its body claims."""
+        try:
+            return not self._decided(ruling, body).touches
+        except Exception:
+            return False
+
+    def _perhaps_replaced_by(self, ruling: Ruling, refusal: Refusal) -> list[int]:
+        """The sealed entries that may have amended all those in a correction's way, which only their readers know."""
+        in_the_way = set(refusal.also or ()) - set(ruling.voids)
+        if not in_the_way or not in_the_way <= self.history.sealed.keys():
+            return []
+        return sorted(seq for seq in self.missing if seq > max(in_the_way))
+
     def _doubt(self, ruling: Ruling, body: Body) -> str | None:
         """Why the entry cannot be decided again here, if it cannot."""
-        if sealed := sorted(self.missing.intersection((*ruling.uses, ruling.amends))):
-            seqs = ", ".join(map(str, sealed))
-            return self.lang(f"it uses sealed entries: {seqs}", f"elle utilise des entrées secrètes : {seqs}")
+        sealed = sorted(self.missing.intersection((*ruling.uses, ruling.amends)))
+        if sealed and not self._reads_nothing(ruling, body):
+            return self._uses(sealed)
         setup = self.state.public(Setup, SETUP)
         game = setup.ruleset if setup else _game_opened(body)
         if game is not None and game not in RULESETS:
@@ -120,10 +160,11 @@ class Auditor:
         if ruling.command is None:
             yield say("its command is malformed", "sa commande est mal écrite")
             return
-        dice = source(bytes.fromhex(body.seed), body.nonce)
         try:
-            due = decide(self.state, order_of(ruling, self._kept(ruling)), dice, self.history, body.rules)
+            due = self._decided(ruling, body)
         except Refusal as refusal:
+            if sealed := self._perhaps_replaced_by(ruling, refusal):
+                raise _RestsOnSecrets(sealed) from None
             yield say("the rules refuse it: ", "les règles la refusent : ") + refusal.sentence(say)
             return
         except Exception:  # So can a forged command, or the state that one left.

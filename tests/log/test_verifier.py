@@ -179,3 +179,38 @@ def test_a_repeated_commitment_fails():
     document = export()
     document["entries"][9]["header"]["commitment"] = document["entries"][8]["header"]["commitment"]
     assert "repeated" in failures(verified(signed_anew(document)))[10]
+
+
+def test_chosen_dice_cannot_pass_for_those_of_a_sealed_entry():
+    document = export("ann")
+    body(document, 8).update(amends=7, voids=[7])
+    assert "sealed to some of its readers" in failures(verified(signed_anew(document)))[8]
+
+
+def test_a_false_outcome_that_reads_nothing_cannot_hide_behind_a_secret():
+    document = export("ann")
+    body(document, 8)["event"]["dice_roll"]["total"] += 1
+    body(document, 8)["uses"] = [7]
+    assert "event.total" in failures(verified(signed_anew(document)))[8]
+
+
+def test_a_void_need_not_name_what_a_sealed_amendment_replaced():
+    game = evening()
+    game.play("change_options", {"options": {"entered_dice": "all"}})  # 11
+    game.play("dice_roll", {"notation": "d6", "visibility": "blind"})
+    game.play("dice_roll", {"notation": "d6+1", "amends": 12})
+    game.play("void_entry", {"seq": 11, "also": [13], "reason": "not agreed"})
+    assert [game.verify(seat).findings[-1].verdict for seat in ("mj", "ann")] == ["verified", "unconfirmed"]
+
+
+def test_a_void_that_leaves_out_a_public_entry_resting_on_it_fails():
+    game = evening()
+    game.play("change_options", {"options": {"entered_dice": "all"}})  # 11
+    game.play("dice_roll", {"notation": "d6"})
+    game.play("dice_roll", {"notation": "d6", "visibility": "blind"})
+    game.play("void_entry", {"seq": 11, "also": [12, 13], "reason": "not agreed"})
+    document = json.loads(game.export("ann"))
+    void = body(document, 14)
+    void["command"]["void_entry"]["also"] = void["event"]["entry_voided"]["also"] = [13]
+    void["voids"] = [11, 13]
+    assert "rest on" in failures(verified(signed_anew(document)))[14]

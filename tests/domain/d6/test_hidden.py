@@ -157,3 +157,33 @@ def test_a_blind_change_does_not_freeze_what_the_sheets_own_seat_sees():
     for visibility, left in (("public", 2), ("private", 1)):
         game.play("d6_check", spend | {"visibility": visibility}, seat="ann")
         assert [who(game, "dorian", seat).sheet.character_points for seat in ("ann", "mj")] == [left, left + 10]
+
+
+def test_a_replaced_sheet_is_opened_only_through_its_last_amendment():
+    game = table(SPY)  # 4
+    game.play("d6_create_character", SPY | {"name": "The mole", "amends": 4})
+    game.play("d6_create_character", SPY | {"name": "The double", "amends": 5})
+    for seq in (4, 5):
+        refusal = game.refusal("open_entry", {"seq": seq})
+        assert (refusal.code, refusal.field, refusal.seq) == ("replaced_in_secret", "seq", 6)
+    game.play("open_entry", {"seq": 6})
+    assert who(game, "spy", "ann").name == "The double"
+    assert game.verify("ann").verdicts == {"verified": 7}
+
+
+def test_a_voided_amendment_still_stands_between_a_sheet_and_its_opening():
+    game = table(SPY)
+    game.play("d6_create_character", SPY | {"name": "The mole", "amends": 4})
+    game.play("void_entry", {"seq": 5, "reason": "no spy after all"})
+    assert game.refusal("open_entry", {"seq": 4}).seq == 5
+
+
+def test_a_replaced_throw_may_be_opened_alone_and_a_later_void_does_not_fail():
+    game = table(DORIAN)  # 4
+    check = {"actor": {"character": "dorian", "skill": "Search"}, "visibility": "blind"}
+    game.play("d6_check", check)
+    game.play("d6_check", check | {"amends": 5})
+    game.play("open_entry", {"seq": 5})
+    game.play("void_entry", {"seq": 4, "also": [6], "reason": "wrong sheet"})
+    assert game.verify().verdicts == {"verified": 8}
+    assert game.verify("ann").verdicts == {"verified": 6, "sealed": 1, "unconfirmed": 1}
