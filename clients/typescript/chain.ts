@@ -63,7 +63,10 @@ export class Chain {
     if (header.visibility !== "public" && this.roles.get(header.seat) === "spectator") {
       yield say("a spectator has no right to make it", "un spectateur n'a pas le droit de la faire");
     }
-    if (header.visibility === "private" ? !header.readers.includes(header.seat) : header.readers.length) {
+    // An MJ who amends a private entry keeps its readers, and need not be one of them.
+    const { readers } = header;
+    const mayRead = readers.includes(header.seat) || (readers.length > 0 && this.roles.get(header.seat) === "mj");
+    if (header.visibility === "private" ? !mayRead : readers.length) {
       yield say("its readers do not fit its visibility", "ses lecteurs ne vont pas avec sa visibilité");
     }
   }

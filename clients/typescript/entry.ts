@@ -74,9 +74,10 @@ export function bodyOf(view: EntryView): unknown {
 
 /** Whether a view shows what its body holds, since people read the first and the digest covers the second. */
 export function showsBody(view: EntryView, body: LoggedBody): boolean {
+  const shared = Object.fromEntries(Object.entries(body).filter(([field]) => field in view));
   return (
     SHOWN.every((field) => canonical(view[field] ?? null) === canonical(body[field] ?? null)) &&
-    contains(view, { ...body.event, rolls: body.rolls })
+    contains(view, { ...shared, ...body.event, rolls: body.rolls })
   );
 }
 

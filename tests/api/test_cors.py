@@ -62,6 +62,7 @@ def test_a_list_shuts_other_origins_out(database_url):
         for origin in ("http://vtt.example", "https://vtt.example.org", "null"):
             for reply in (preflight(http, origin), http.get("/healthz", headers={"Origin": origin})):
                 assert (reply.headers.get(ALLOWED), reply.headers["vary"]) == (None, "Origin")
+        assert http.get("/client/arbitre.js", headers={"Origin": "null"}).headers[ALLOWED] == "*"
         assert Seat.opening(http).read()["last_seq"] == 1
 
 

@@ -159,6 +159,13 @@ test("amendments keep their faces, and the live log and its export verify alike"
   assert.deepEqual(await ann.verify(), live);
 });
 
+test("an MJ's amendment of a player's private roll holds", async () => {
+  const { mj, ann } = await table();
+  await ann.play("/rolls", { ...D6, visibility: "private" });
+  assert.equal((await mj.play("/rolls", { notation: "21d6", amends: 3, reason: "one more" })).witnessed, true);
+  assert.equal((await ann.verify()).counts.checked, 4);
+});
+
 test("a view that shows other faces than its body fails", async () => {
   const { ann } = await table();
   await ann.play("/rolls", D6);

@@ -5,8 +5,14 @@ import copy
 import gzip
 import json
 
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from arbitre.domain.rulesets import RULESETS
 from arbitre.service.log.receipts import Signer
 from tests.clients.node import ROOT, each
+from tests.domain.random_games import played
 from tests.log.forging import signed_anew
 from tests.log.test_verifier import GAME, another, body, export, leaves
 
@@ -51,6 +57,24 @@ def test_an_honest_log_holds_for_each_seat():
     found = reports(export(), export("ann"), export("bob"), receipts=[f"« {GAME.receipt().upper()} »."])
     assert [(report["ok"], report["counts"]["sealed"]) for report in found] == [(True, 0), (True, 2), (True, 1)]
     assert found[0]["findings"][7]["holds"] == {"chain": True, "digest": True, "seed": True, "dice": True}
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_random_games_hold_for_each_seat_as_exports_and_as_views(ruleset):
+    cases, expected = [], []
+    for game in (played(ruleset, seed) for seed in range(3)):
+        for seat in (game.opener, "ann"):
+            viewer = replace(game.viewer(seat), proof=True)
+            views = msgspec.to_builtins([viewer.view(entry) for entry in game.entries])
+            cases.append({"seat": seat, "file": game.export(seat).decode(), "views": views})
+            expected.append([["sealed" if view["sealed"] else "checked" for view in views]] * 2)
+    judge = """async ({ seat, file, views }) => {
+        const verifier = new arbitre.Verifier({ seat });
+        for (const view of views) verifier.add(view);
+        return [await arbitre.verifyExport(file), verifier.report()].map(({ findings }) =>
+            findings.map(({ verdict, reasons }) => reasons.join() || verdict));
+    }"""
+    assert each(judge, cases) == expected
 
 
 def test_changing_any_one_field_fails_and_no_value_makes_it_throw():
