@@ -1,15 +1,33 @@
 // Bundles the sources into service/web/, or into the folder given. `./run web` calls it.
 
-import { copyFile, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { mkdir, readFile, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const out = resolve(process.argv[2] ?? join(here, "../service/web"));
 
-/** Each has its own folder, which is emptied first. `copies` maps a name in that folder to its source. */
-const BUNDLES = [{ folder: "client", entries: { arbitre: "typescript/index.ts" } }];
+/** Each has its own folder, which holds nothing else. `copies` maps a name in that folder to its source. */
+const BUNDLES = [
+  { folder: "client", entries: { arbitre: "typescript/index.ts" } },
+  {
+    folder: "foundry",
+    entries: { arbitre: "foundry/main.ts" },
+    copies: {
+      "module.json": "foundry/module.json",
+      "en.json": "foundry/lang/en.json",
+      "fr.json": "foundry/lang/fr.json",
+      "LICENSE.txt": "../LICENSE",
+    },
+  },
+  {
+    folder: "table",
+    entries: { table: "table/main.tsx" },
+    copies: { "index.html": "table/index.html", "icon.svg": "table/icon.svg" },
+    options: { loader: { ".woff2": "file" }, assetNames: "[name]" },
+  },
+];
 
 for (const { folder, entries, copies = {}, options = {} } of BUNDLES) {
   const outdir = join(out, folder);
@@ -28,12 +46,26 @@ for (const { folder, entries, copies = {}, options = {} } of BUNDLES) {
     write: false,
     ...options,
   });
-  await rm(outdir, { recursive: true, force: true });
-  for (const { path, contents } of outputFiles) await writeFile(await withFolder(path), contents);
-  for (const [name, source] of Object.entries(copies)) {
-    await copyFile(join(here, source), await withFolder(join(outdir, name)));
+  const files = new Map(outputFiles.map(({ path, contents }) => [path, contents]));
+  for (const [name, source] of Object.entries(copies))
+    files.set(join(outdir, name), await readFile(join(here, source)));
+  files.set(join(outdir, "NOTICES.txt"), await notices(Object.keys(metafile.inputs)));
+  await replace(outdir, files);
+}
+
+/** File by file, so that a running server never finds one missing or half written. */
+async function replace(folder, files) {
+  const draft = join(out, `.draft-${process.pid}`);
+  for (const [path, contents] of files) {
+    await writeFile(await withFolder(draft), contents);
+    await rename(draft, await withFolder(path));
   }
-  await writeFile(join(outdir, "NOTICES.txt"), await notices(Object.keys(metafile.inputs)));
+  for (const name of await readdir(folder, { recursive: true })) {
+    const path = join(folder, name);
+    if (![...files.keys()].some((kept) => kept === path || kept.startsWith(path + sep))) {
+      await rm(path, { recursive: true, force: true });
+    }
+  }
 }
 
 async function withFolder(path) {

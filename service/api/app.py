@@ -12,7 +12,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp
 
-from arbitre.service.api import problems, reference, web
+from arbitre.service.api import foundry, problems, reference, web
 from arbitre.service.api.call import Call
 from arbitre.service.api.cors import Cors
 from arbitre.service.api.operation import Operation
@@ -42,6 +42,7 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
             *(_handler(operation, settings) for operation in OPERATIONS),
             *reference.HANDLERS,
             *web.HANDLERS,
+            *foundry.HANDLERS,
         ],
         lifespan=[with_store],
         exception_handlers={Exception: problems.answer},

@@ -4,12 +4,14 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 # Names under .test lead to this machine, and no other leads anywhere. To Chromium they are not localhost, so a page
 # opened by one is as on plain http in a LAN: it has no crypto.subtle, crypto.randomUUID or clipboard.
 HOSTS = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+expect.set_options(timeout=30_000)
 
 
 # Not for the whole session: while Playwright runs, it holds the thread's event loop, and asyncio.run fails.
@@ -45,3 +47,25 @@ def new_page(browser):
 def lan_url(http):
     """The shared server, as a device on its LAN sees it."""
     return f"http://arbitre.test:{http.base_url.port}"
+
+
+@pytest.fixture
+def visit(new_page, lan_url):
+    """Opens the table page in a browser of its own, on plain http: at the start, by a link, or at a `Seat`.
+
+    Takes a context's options, such as `**PHONE`. A console error or a request to another host fails the test.
+    """
+    faults = []
+
+    def open_page(where=None, **options):
+        page = new_page(**{"reduced_motion": "reduce"} | options)
+        watch(page, lan_url, faults)
+        if hasattr(where, "token"):
+            page.goto(f"{lan_url}/#/join/{where.token}")
+            page.locator(".status.live").wait_for()
+        else:
+            page.goto(where or lan_url)
+        return page
+
+    yield open_page
+    assert faults == []
