@@ -1,6 +1,6 @@
 """DE-JDR, the play-by-post rules of Le Destin Écarlate."""
 
-from arbitre.domain.de_jdr import characters, fights, rolls, rounds, staging, state, vanishing
+from arbitre.domain.de_jdr import characters, facts, fights, rolls, rounds, staging, state, vanishing
 from arbitre.domain.de_jdr.options import DeJdrOptions, check_options
 from arbitre.domain.de_jdr.rules import RULES
 from arbitre.domain.de_jdr.sheets import Sheet
@@ -45,4 +45,5 @@ RULESET = RuleSet(
     check_options=check_options,
     check_retirement=fights.require_at_peace,
     evolve_notice=fights.evolve_notice,
+    facts=facts.facts,
 )
