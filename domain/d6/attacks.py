@@ -120,8 +120,17 @@ class D6MakeAttack(Command, frozen=True):
                 "Une attaque se lance contre `difficulty`, `band` ou `opponent`. Donnez-en un.",
                 field="difficulty",
             )
+        if not ((resisting := self._resistance()).code or resisting.character):
+            raise Invalid(
+                "pool_without_dice",
+                "An attack needs a `resistance`, with the target's Strength as `code` or its sheet as `character`. "
+                "To throw only to hit, make a check or an opposed roll.",
+                "Une attaque demande `resistance`, avec la Vigueur de la cible dans `code` ou sa fiche dans "
+                "`character`. Pour ne lancer que le jet d'attaque, faites un jet simple ou un jet opposé.",
+                field="resistance.code",
+            )
         aim, dodge, harm = planned(table, self._plan)
-        table.dice.expect(rolls_of(filter(None, (aim, dodge, harm.damage, harm.resistance))))
+        table.dice.expect(rolls_of(filter(None, (aim, dodge, harm.damage, harm.resistance)), table.options))
         actor = throw(aim, table.dice)
         opponent = throw(dodge, table.dice) if dodge else None
         hit = actor.total >= (opponent.total if opponent else difficulty or 0)

@@ -65,7 +65,7 @@ class D6RollCheck(Command, frozen=True):
     def decide(self, table: D6Table) -> D6Check:
         difficulty, band = bands.settle(self.difficulty, self.band)
         plan = planned(table, lambda planner: planner.action(planner.side(self.actor, "actor", acting=True)))
-        table.dice.expect(rolls_of([plan]))
+        table.dice.expect(rolls_of([plan], table.options))
         actor = throw(plan, table.dice)
         if difficulty is None:
             return D6Check(actor)
@@ -123,7 +123,7 @@ class D6RollOpposed(Command, frozen=True):
 
     def decide(self, table: D6Table) -> D6OpposedRoll:
         plans = planned(table, self._plan)
-        table.dice.expect(rolls_of(plans))
+        table.dice.expect(rolls_of(plans, table.options))
         actor, opponent = (throw(plan, table.dice) for plan in plans)
         kind, margin = self.kind or "contest", actor.total - opponent.total
         if margin == 0 and kind == "contest":

@@ -161,7 +161,7 @@ class D6RollDamage(Command, frozen=True):
 
     def decide(self, table: D6Table) -> D6DamageRoll:
         harm = planned(table, self._plan)
-        table.dice.expect(rolls_of([harm.damage, harm.resistance]))
+        table.dice.expect(rolls_of([harm.damage, harm.resistance], table.options))
         return harm.roll(table)
 
     def _plan(self, planner: Planner) -> Harm:
@@ -190,8 +190,8 @@ def made_up_harm(field: str) -> Forbidden:
         "not_your_target",
         "A player harms another seat's sheet only by a whole attack, with a weapon of their own sheet as it is "
         "written. Do that, throw against a bare code, or ask the MJ.",
-        "Un joueur ne blesse la fiche d'une autre place que par une attaque complète, avec une arme de sa propre "
-        "fiche telle qu'elle est écrite. Faites ainsi, lancez contre un simple code, ou demandez au MJ.",
+        "Un joueur ne blesse le personnage d'un autre que par une attaque complète, avec une arme de sa propre "
+        "fiche, sans la modifier. Sinon, lancez contre un simple code, ou demandez au MJ.",
         field=field,
         rule="harming",
     )

@@ -230,7 +230,7 @@ def _skill(sheet: D6Sheet, asked: D6SkillInput, field: str) -> D6Skill:
         raise Refusal(
             "skill_below_attribute",
             f"{name} {spell(pips)} is below its attribute, {en} {floor}. Give the whole code, {floor} or more.",
-            f"{name} {spell(pips)} est sous son attribut, {fr} {floor}. Donnez le code entier, {floor} ou plus.",
+            f"{name} {spell(pips)} n'atteint pas son attribut, {fr} {floor}. Donnez le code entier, {floor} ou plus.",
             field=f"{field}.code",
             rule="skills",
         )

@@ -136,7 +136,7 @@ def _bring_in(
         table,
         lambda planner: [_newcomer(planner, each, ids[n], f"participants[{n}]") for n, each in enumerate(newcomers)],
     )
-    table.dice.expect(rolls_of(entrant.plan for entrant in entrants), most_for(entrants))
+    table.dice.expect(rolls_of((entrant.plan for entrant in entrants), table.options), most_for(entrants))
     return Ordering(entrants, table.dice), ids
 
 
@@ -190,8 +190,9 @@ class D6NextRound(Command, frozen=True):
             table, lambda planner: [_carry_over(planner, each, *updates[each.id]) for each in staying]
         )
         entrants = [entrant for _, entrant in planned_for]
-        survival_rolls = {f"survival.{each.id}": 6 for each in staying}
-        table.dice.expect(rolls_of(entrant.plan for entrant in entrants) | survival_rolls, most_for(entrants))
+        survival_rolls = {f"survival.{each.id}": 6 for each in staying if table.options.lasting_wounds}
+        rolls = rolls_of((entrant.plan for entrant in entrants), table.options)
+        table.dice.expect(rolls | survival_rolls, most_for(entrants))
 
         survival, changes = [], []
         for index, (before, entrant) in enumerate(planned_for):

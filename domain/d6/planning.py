@@ -33,7 +33,7 @@ from arbitre.domain.d6.sheets import (
     code_of,
     find,
 )
-from arbitre.domain.d6.throws import D6Adjustment, D6Throw, D6Totals, Source
+from arbitre.domain.d6.throws import D6Adjustment, D6Throw, D6Totals, Source, has_wild_die
 from arbitre.domain.refusal import Forbidden, Invalid, Refusal
 from arbitre.domain.table import Table
 from arbitre.domain.words import excerpt
@@ -273,8 +273,7 @@ class Planner:
         elif dice < 1 and base is not None:
             self.refuse(no_dice_left(field))
             dice, pips = 0, 0
-        scope = self.options.wild_die
-        wild = dice > 0 and (scope == "always" or (scope == "not_on_damage" and name not in ("damage", "resistance")))
+        wild = dice > 0 and has_wild_die(name, self.options)
         plan = D6Throw(
             pool=name,
             seat=party.seat,

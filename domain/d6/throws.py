@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from arbitre.domain import limits
 from arbitre.domain.d6 import skills
-from arbitre.domain.d6.options import WildOne
+from arbitre.domain.d6.options import D6Options, WildOne
 from arbitre.domain.d6.sheets import Sheet, character_points_in_words, force_points_in_words
 from arbitre.domain.dice import Dice
 from arbitre.domain.fields import Output
@@ -81,9 +81,19 @@ class D6Throw(Output, frozen=True, kw_only=True):
         return int(self.code.partition("D")[0])
 
 
-def rolls_of(plans: Iterable[D6Throw]) -> dict[str, int]:
+def has_wild_die(pool: str, options: D6Options) -> bool:
+    scope = options.wild_die
+    return scope == "always" or (scope == "not_on_damage" and pool not in ("damage", "resistance"))
+
+
+def rolls_of(plans: Iterable[D6Throw], options: D6Options) -> dict[str, int]:
     """Every roll that these pools could draw. It tells nothing of their codes, which may be secret."""
-    return {f"{plan.pool}{part}": 6 for plan in plans for part in ("", ".wild", ".points")}
+    return {
+        f"{plan.pool}{part}": 6
+        for plan in plans
+        for part, drawn in (("", True), (".wild", has_wild_die(plan.pool, options)), (".points", plan.character_points))
+        if drawn
+    }
 
 
 def most_dice(plan: D6Throw) -> int:

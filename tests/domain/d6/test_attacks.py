@@ -170,3 +170,9 @@ def test_bare_hands_throw_brawling_and_deal_strength():
     request = SHOT | {"actor": {"character": "dorian", "modifier": 900}, "damage": {}}
     event = table(DORIAN, VLADEK).play("d6_attack", request, seat="ann")
     assert (event.actor.skill, event.damage.code, event.damage_type) == ("Brawling", "3D", "physical")
+
+
+def test_an_attack_with_nobody_to_resist_says_what_to_give():
+    refusal = table().refusal("d6_attack", {"actor": {"code": "4D"}, "difficulty": 10, "damage": {"code": "4D"}})
+    assert refusal.field == "resistance.code"
+    assert "needs a `resistance`" in refusal.en

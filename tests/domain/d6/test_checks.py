@@ -154,3 +154,18 @@ def test_a_throw_has_the_dice_of_its_code_and_they_add_up(dice, pips, points, re
     assert len(by_role["ordinary"]) == dice - 1
     assert [sum(face < 6 for face in by_role[role]) for role in ("wild", "point")] == [1, points]
     assert sum(die.face for die in actor.dice if die.counted) + pips == actor.total
+
+
+@pytest.mark.parametrize(
+    ("scope", "points", "allowed"),
+    [
+        ("always", 0, ["damage", "damage.wild", "resistance", "resistance.wild"]),
+        ("not_on_damage", 0, ["damage", "resistance"]),
+        ("never", 1, ["damage", "damage.points", "resistance"]),
+    ],
+)
+def test_only_rolls_that_could_be_drawn_may_be_entered(scope, points, allowed):
+    request = {"damage": {"code": "4D", "character_points": points}, "resistance": {"code": "2D"}}
+    entered = [{"name": "resistance.points", "faces": [6]}]
+    refusal = table(wild_die=scope).refusal("d6_damage_roll", request | {"entered": entered})
+    assert (refusal.code, refusal.allowed) == ("unknown_roll", allowed)
