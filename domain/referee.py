@@ -199,6 +199,13 @@ def _amended(order: Order, seat: Seat, history: History | None) -> Past | None:
     """The entry that the order replaces, if it may."""
     if isinstance(order.command, FollowUp):
         seq, field = order.command.seq, "seq"
+        if order.amends not in (None, seq):
+            raise Invalid(
+                "conflicting_fields",
+                "A follow-up amends the entry in `seq`. Leave `amends` out.",
+                "Un ajout corrige l'entrée donnée dans `seq`. Retirez `amends`.",
+                field="amends",
+            )
     elif order.amends:
         seq, field = order.amends, "amends"
         if seat.role != "mj":

@@ -100,7 +100,11 @@ class OptionsChanged(Event, frozen=True):
     def narrate(self, lang: Lang) -> str:
         if not self.changed:
             return lang("The options stay as they were", "Les options restent les mêmes")
-        return lang("Options changed from now on: ", "Options modifiées désormais : ") + lang.listing(self.changed)
+        values = msgspec.to_builtins(self.options)
+        for ruleset in RULESETS.values():
+            values |= values.get(ruleset.key, {})
+        told = [f"{name} = {msgspec.json.encode(values.get(name)).decode()}" for name in self.changed]
+        return lang("From now on, ", "Désormais, ") + lang.listing(told).replace('"', "")
 
 
 class ChangeOptions(Command, frozen=True):

@@ -85,7 +85,7 @@ class SeatRevoked(Event, frozen=True):
         records.update(Seat, self.seat, revoked=True)
 
     def narrate(self, lang: Lang) -> str:
-        return lang(f"The seat of {self.name} is revoked", f"La place de {self.name} est révoquée")
+        return lang(f"The seat of {self.name} is revoked", f"{self.name} perd sa place à la table")
 
 
 class RevokeSeat(Command, frozen=True):

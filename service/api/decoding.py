@@ -121,7 +121,8 @@ def _explained(message: str, kind: type[Struct]) -> Invalid:
         return _invalid(field, "is unknown. Remove it", "est inconnu. Retirez-le", known)
     if isinstance(info, inspect.LiteralType):
         values = [str(value) for value in info.values]
-        return _invalid(path, f"must be one of {', '.join(values)}", f"doit être parmi {', '.join(values)}", values)
+        listed = ", ".join(values)
+        return _invalid(path, f"must be one of {listed}", f"doit prendre l'une de ces valeurs : {listed}", values)
     if (wrong := re.match(r"Expected `(\w+)[^`]*`, got", fault)) and wrong[1] in _KINDS:
         en, fr = _KINDS[wrong[1]]
         return _invalid(path, f"must be {en}", f"doit être {fr}")
@@ -134,6 +135,8 @@ def _bounds(fault: str, info: inspect.Type | None) -> tuple[str, str]:
     if isinstance(info, inspect.StrType | inspect.CollectionType) and "length" in fault:
         en, fr = ("characters", "caractères") if isinstance(info, inspect.StrType) else ("items", "éléments")
         least, most = info.min_length or 0, info.max_length
+        if least == most:
+            return f"must have {most} {en}", f"doit compter {most} {fr}"
         return f"must have {least} to {most} {en}", f"doit compter de {least} à {most} {fr}"
     if isinstance(info, inspect.StrType) and info.pattern == NO_NUL:
         return "holds a NUL character. Remove it", "contient un caractère NUL. Retirez-le"

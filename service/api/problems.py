@@ -132,7 +132,7 @@ def _as_refusal(error: Exception) -> Refusal:
         return Busy(
             "database_unavailable",
             "The database is away. Send the request again in a moment, with the same Idempotency-Key.",
-            "La base de données est absente. Renvoyez la requête dans un instant, avec la même Idempotency-Key.",
+            "La base de données est indisponible. Renvoyez la requête dans un instant, avec la même Idempotency-Key.",
         )
     _log.error("A request failed", exc_info=error)
     return Fault(

@@ -79,7 +79,7 @@ class Chain:
         elif self.seq and digest(bytes.fromhex(body.seed)) != self.commitments.get(header.seat):
             yield say(
                 "its seed is not the one that its seat was committed to",
-                "sa graine n'est pas celle qui était promise à sa place",
+                "sa graine ne correspond pas à l'engagement de son auteur",
             )
         if body.rules < self.revision:
             yield say("it goes back to older rules", "elle revient à des règles plus anciennes")

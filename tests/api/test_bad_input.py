@@ -98,3 +98,8 @@ def test_the_limits_are_stated(http):
         "session_entries": 250_000,
     }
     assert stated.items() <= http.get("/v1/server").json()["limits"].items()
+
+
+def test_a_list_of_fixed_length_is_asked_for_by_that_length(mj):
+    problem = mj.refused(400, "/option-changes", {"options": {"d6": {"damage_table": [0, 4, 9]}}})
+    assert problem["detail"] == "`options.d6.damage_table` must have 5 items."

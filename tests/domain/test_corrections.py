@@ -53,3 +53,18 @@ def test_a_full_log_takes_no_more_play_but_can_still_shut_a_seat_out(monkeypatch
     game.play("note", {"text": "the last"})
     assert game.refusal("note", {"text": "one more"}).code == "session_full"
     assert game.play("revoke_seat", {"seat": "ann"}).seat == "ann"
+
+
+def test_a_follow_up_cannot_name_two_entries():
+    game = Game("d6", players=["ann"])
+    for _ in range(2):
+        game.play("d6_check", {"actor": {"code": "2D"}}, seat="ann")
+    refusal = game.refusal("follow_up", {"seq": 3, "amends": 4, "pool": "actor", "character_points": 1}, seat="ann")
+    assert (type(refusal), refusal.field) == (Invalid, "amends")
+
+
+def test_a_change_of_options_tells_the_new_values():
+    game = Game("d6")
+    game.play("change_options", {"options": {"entered_dice": "all", "d6": {"lasting_wounds": True}}})
+    assert game.text() == "From now on, entered_dice = all and lasting_wounds = true"
+    assert game.text("fr") == "Désormais, entered_dice = all et lasting_wounds = true"
