@@ -25,7 +25,7 @@ const BUNDLES = [
     folder: "table",
     entries: { table: "table/main.tsx" },
     copies: { "index.html": "table/index.html", "icon.svg": "table/icon.svg" },
-    options: { loader: { ".woff2": "file" }, assetNames: "[name]" },
+    options: { loader: { ".woff2": "file" }, assetNames: "[name]", jsx: "automatic", jsxImportSource: "preact" },
   },
 ];
 

@@ -19,7 +19,15 @@ _MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
     ".txt": "text/plain",
+    ".woff2": "font/woff2",
     ".zip": "application/zip",
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "Referrer-Policy": "no-referrer",
 }
 
 
@@ -50,4 +58,14 @@ def _client(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[by
     return cached(request, name, built("client", name))
 
 
-HANDLERS: list[ControllerRouterHandler] = [_client]
+@get("/", sync_to_thread=True)
+def _page(request: Request[Any, Any, Any]) -> Response[bytes]:
+    return cached(request, "index.html", built("table", "index.html"), _PAGE_HEADERS)
+
+
+@get("/table/{name:str}", sync_to_thread=True)
+def _page_part(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
+    return cached(request, name, built("table", name), _PAGE_HEADERS)
+
+
+HANDLERS: list[ControllerRouterHandler] = [_page, _page_part, _client]

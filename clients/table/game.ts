@@ -1,0 +1,38 @@
+/** What a rule set gives the page. See README.md. */
+
+import type { ComponentType } from "preact";
+import type { EntryView, Schemas, Seat } from "../typescript/index.ts";
+import type { ThrowProps } from "./kit/dice.tsx";
+import type { Table } from "./store.ts";
+
+export interface Game<State = any, Options = any> {
+  id: Schemas["OpenSessionRequest"]["ruleset"];
+  /** Its field in a session's options and in a replay's states. */
+  key: "d6" | "double_jeu" | "de_jdr";
+  title: string;
+  /** One sentence, for whoever chooses a game. */
+  blurb(): string;
+  /** The play panel: sheets, fights and rolls. */
+  Play: ComponentType<{ table: Table<State> }>;
+  /** Fields, each with a `hint`, named `options.<key>.<option>`. `value` starts as the defaults, or the table's own. */
+  Options: ComponentType<{ value: Options; onChange(value: Options): void }>;
+  /** A state at a glance, with no controls, for a step of a replay or a what-if. It may be 280 px wide. */
+  Summary: ComponentType<{ state: State; fight?: string }>;
+  /** An entry's dice. Without an answer, the log draws its `rolls` plainly. */
+  throws?(entry: EntryView): ThrowProps[] | undefined;
+  /** What a seat may do about an entry in force, such as a follow-up. It is drawn under the entry, in the log. */
+  Actions?: ComponentType<{ table: Table<State>; entry: EntryView }>;
+  /** Names for the fights that can be replayed. A fight that is left out goes by its id. */
+  fights?(state: State): { id: string; name: string }[];
+  /** For hand-overs and retirements. */
+  characters?(state: State): { id: string; name: string; seat: string }[];
+  /** Play a short fight through the API, and give its id. The page then shows its replay. */
+  sample(stage: Stage): Promise<string>;
+}
+
+export interface Stage {
+  /** Open the sample's table, once. The page keeps this seat. */
+  open(name: string, options?: Schemas["SessionOptionsInput"]): Promise<Seat>;
+  /** Add a player, and sit there. */
+  invite(name: string): Promise<Seat>;
+}

@@ -1,0 +1,50 @@
+/** The seats that this browser holds. */
+
+import type { Seat } from "../typescript/index.ts";
+import { keep, kept } from "./storage.ts";
+
+export interface KnownSeat {
+  session: string;
+  seat: string;
+  token: string;
+  table: string;
+  ruleset: string;
+  name: string;
+  role: string;
+  at: number;
+}
+
+/** The last used first. */
+export function knownSeats(): KnownSeat[] {
+  try {
+    const seats = JSON.parse(kept("seats") ?? "[]") as KnownSeat[];
+    return seats.filter((each) => typeof each?.token === "string");
+  } catch {
+    return [];
+  }
+}
+
+const without = (session: string, seat: string) =>
+  knownSeats().filter((each) => each.session !== session || each.seat !== seat);
+
+export function remember({ session, id, token, info }: Seat): void {
+  const name = info.seats.find((seat) => seat.id === id)?.name ?? id;
+  const { ruleset, role } = info;
+  const known: KnownSeat = { session, seat: id, token, table: info.name, ruleset, name, role, at: Date.now() };
+  keep("seats", JSON.stringify([known, ...without(session, id)]));
+  sitAs(known);
+}
+
+export function forget({ session, seat }: KnownSeat): void {
+  keep("seats", JSON.stringify(without(session, seat)));
+}
+
+/** For this tab alone, so that one browser can hold two seats of a table. */
+export function sitAs({ session, seat }: KnownSeat): void {
+  keep(`sitting.${session}`, seat, "sessionStorage");
+}
+
+export function seatAt(session: string): KnownSeat | undefined {
+  const seats = knownSeats().filter((each) => each.session === session);
+  return seats.find(({ seat }) => seat === kept(`sitting.${session}`, "sessionStorage")) ?? seats[0];
+}

@@ -1,0 +1,77 @@
+/** A table's options, when it is created and later. */
+
+import type { Schemas } from "../../typescript/index.ts";
+import type { Game } from "../game.ts";
+import { Choice } from "../kit/fields.tsx";
+import { say } from "../words.ts";
+
+export type Options = Schemas["SessionOptions"];
+
+interface Props {
+  game: Game;
+  value: Options;
+  onChange(value: Options): void;
+}
+
+export function RefereedField({ value, onChange }: Omit<Props, "game">) {
+  return (
+    <Choice
+      label={say("Who runs the game", "Qui mène la partie")}
+      name="options.refereed"
+      value={value.refereed}
+      onChange={(refereed) => onChange({ ...value, refereed, entered_dice: refereed ? "mj" : "all" })}
+      options={[
+        {
+          value: true,
+          label: say("I am the MJ", "Je suis le MJ"),
+          hint: say(
+            "As game master you act for anyone, read every secret and correct mistakes.",
+            "Vous agissez pour tous, lisez tous les secrets et corrigez les erreurs.",
+          ),
+        },
+        {
+          value: false,
+          label: say("No MJ", "Sans MJ"),
+          hint: say(
+            "You play too. Nobody reads another's secrets. This cannot be changed later.",
+            "Vous jouez aussi. Nul ne lit les secrets d'un autre. Ce choix est définitif.",
+          ),
+        },
+      ]}
+    />
+  );
+}
+
+export function OptionFields({ game, value, onChange }: Props) {
+  return (
+    <>
+      <Choice
+        label={say("Who may enter real dice", "Qui peut saisir de vrais dés")}
+        name="options.entered_dice"
+        value={value.entered_dice}
+        onChange={(entered_dice) => onChange({ ...value, entered_dice })}
+        options={[
+          ...(value.refereed ? [{ value: "mj", label: say("The MJ", "Le MJ") }] : []),
+          { value: "all", label: say("Everyone", "Tout le monde") },
+          { value: "never", label: say("Nobody", "Personne") },
+        ]}
+        hint={say(
+          "Dice thrown on the table can be typed in. They cannot be verified, so the log marks them.",
+          "On peut saisir des dés lancés sur la table. Ils sont invérifiables : le journal les signale.",
+        )}
+      />
+      <game.Options value={value[game.key]} onChange={(own: unknown) => onChange({ ...value, [game.key]: own })} />
+    </>
+  );
+}
+
+/** Only what differs, so that the log says what was chosen and nothing else. */
+export function changedOptions(before: object, after: object, depth = 2): Schemas["SessionOptionsInput"] {
+  const changed = Object.entries(after).flatMap(([name, value]) => {
+    const old = (before as Record<string, unknown>)[name];
+    if (JSON.stringify(old) === JSON.stringify(value)) return [];
+    const nested = depth > 1 && typeof value === "object" && old;
+    return [[name, nested ? changedOptions(old, value, depth - 1) : value]];
+  });
+  return Object.fromEntries(changed);
+}

@@ -1,0 +1,244 @@
+/** One seat's view of a table, kept fresh by the stream. */
+
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { Problem } from "../typescript/index.ts";
+import type { EntryView, Schemas, Seat, SessionInfo, Verifier } from "../typescript/index.ts";
+import { Signal } from "./signal.ts";
+
+/** The end of the log comes first. The rest follows while it is verified. */
+const TAIL = 60;
+const ABOUT_THE_SESSION = /^(seat_|options_|key_|token_)/;
+/** How long the verifier may hold the page, in milliseconds. */
+const SLICE = 8;
+
+const pause = (delay = 0) => new Promise((resume) => setTimeout(resume, delay));
+
+export class Table<State = unknown> {
+  /** The rule set's state as this seat may see it: `GET /<rule set>/state`. */
+  state!: State;
+  /** The entry that `state` is at least as recent as. Make it a dependency of whatever else you fetch. */
+  seq = 0;
+  /** The entries in order. Those of a long log's beginning arrive a moment after the page opens. */
+  entries: EntryView[] = [];
+  /** For an entry that no longer counts, the entry that voided or amended it. */
+  readonly voidedBy = new Map<number, EntryView>();
+  /** The secret entries that have since been made public. */
+  readonly opened = new Set<number>();
+  /** The calls for a roll that await an answer, the oldest first. */
+  calls: Schemas["CalledRoll"][] = [];
+  status: "connecting" | "live" | "reconnecting" = "connecting";
+  /** Why the table cannot be followed any more, such as a replaced token. */
+  failure: Error | undefined;
+  verifier!: Verifier;
+  readonly changed = new Signal(0);
+
+  private readonly bySeq = new Map<number, EntryView>();
+  private readonly declined = new Set<string>();
+  private stopper = new AbortController();
+  private wanted = 0;
+  private infoStale = false;
+  private callsStale = true;
+  private refreshing: Promise<void> | undefined;
+  private drawing = false;
+
+  constructor(readonly seat: Seat) {}
+
+  get info(): SessionInfo {
+    return this.seat.info;
+  }
+
+  get me(): Schemas["SeatInfo"] {
+    return this.info.seats.find(({ id }) => id === this.seat.id)!;
+  }
+
+  get isMj(): boolean {
+    return this.info.role === "mj";
+  }
+
+  /** False for a spectator. */
+  get plays(): boolean {
+    return this.info.role !== "spectator";
+  }
+
+  /** May add seats and change options. */
+  get manages(): boolean {
+    return this.isMj || this.me.opener;
+  }
+
+  get mayEnterDice(): boolean {
+    const { entered_dice } = this.info.options;
+    return entered_dice === "all" || (entered_dice === "mj" && this.isMj);
+  }
+
+  /** The seats that can hold a character, for a `Select`. */
+  get seatOptions(): { value: string; label: string }[] {
+    const playing = this.info.seats.filter(({ role, revoked }) => role !== "spectator" && !revoked);
+    return playing.map(({ id, name }) => ({ value: id, label: name }));
+  }
+
+  /** The call that awaits this seat's roll. */
+  get called(): Schemas["CalledRoll"] | undefined {
+    return this.calls.find(({ seat }) => seat === this.seat.id);
+  }
+
+  /** That call, unless the player said that their next roll is about something else. */
+  get answering(): Schemas["CalledRoll"] | undefined {
+    return this.called && !this.declined.has(this.called.id) ? this.called : undefined;
+  }
+
+  setAnswering(answering: boolean): void {
+    if (this.called) this.declined[answering ? "delete" : "add"](this.called.id);
+    this.changed.set(this.changed.value + 1);
+  }
+
+  /** Whether this seat may act for a character of that seat. */
+  controls(seat: string | undefined): boolean {
+    return this.isMj || seat === this.seat.id;
+  }
+
+  seatName(id: string): string {
+    return this.info.seats.find((seat) => seat.id === id)?.name ?? id;
+  }
+
+  entry(seq: number): EntryView | undefined {
+    return this.bySeq.get(seq);
+  }
+
+  /** Follow the log. Starting again reads it again, as a change of language needs. */
+  start(language: string): void {
+    this.stop();
+    const { signal } = (this.stopper = new AbortController());
+    this.seat.setLanguage(language);
+    this.verifier = this.seat.verifier();
+    this.callsStale = true;
+    const after = Math.max(0, this.info.last_seq - TAIL);
+    const failed = (error: Error) => signal.aborted || this.fail(error);
+    void this.catchUp(this.info.last_seq);
+    const fresh = new Map<number, EntryView>();
+    this.follow(after, fresh, signal).catch(failed);
+    this.verifyAll(after, fresh, signal).catch(failed);
+  }
+
+  stop(): void {
+    this.stopper.abort();
+  }
+
+  /** Resolves once the state holds that entry. */
+  catchUp(seq: number): Promise<void> {
+    this.wanted = Math.max(this.wanted, seq);
+    return (this.refreshing ??= this.refresh());
+  }
+
+  private async refresh(): Promise<void> {
+    await pause();
+    while (!this.stopper.signal.aborted && (this.seq < this.wanted || this.infoStale || this.callsStale)) {
+      const { wanted, infoStale, callsStale } = this;
+      this.infoStale = this.callsStale = false;
+      try {
+        const [state, page] = await Promise.all([
+          this.seat.get(`/${this.info.ruleset}/state` as "/d6/state"),
+          (callsStale || this.calls.length > 0) &&
+            this.seat.get("/calls", { query: { status: "pending", limit: 100 } }),
+          infoStale && this.seat.refresh(),
+        ]);
+        this.state = state as State;
+        this.seq = wanted;
+        if (page) this.calls = page.calls.reverse();
+        this.changed.set(this.changed.value + 1);
+      } catch (error) {
+        if (isFinal(error)) this.fail(error);
+        this.infoStale ||= infoStale;
+        this.callsStale ||= callsStale;
+        await pause(1000);
+      }
+    }
+    this.refreshing = undefined;
+  }
+
+  private async follow(after: number, fresh: Map<number, EntryView>, signal: AbortSignal): Promise<void> {
+    const onStatus = (status: "live" | "reconnecting") => {
+      this.status = status;
+      this.draw();
+    };
+    for await (const entry of this.seat.follow({ after, proof: true, signal, onStatus })) {
+      this.take(entry);
+      fresh.set(entry.seq, entry);
+      this.verifyFresh(fresh);
+      this.infoStale ||= ABOUT_THE_SESSION.test(entry.type ?? "") || Boolean(entry.voids?.length);
+      this.callsStale ||= entry.type === "roll_called" || Boolean(entry.voids?.length);
+      void this.catchUp(entry.seq);
+    }
+  }
+
+  /** The verifier reads the very views that the page shows, from the first. */
+  private async verifyAll(until: number, fresh: Map<number, EntryView>, signal: AbortSignal): Promise<void> {
+    const { verifier } = this;
+    while (verifier.seq < until && !signal.aborted) {
+      const after = verifier.seq;
+      try {
+        const query = { after, proof: true, limit: Math.min(250, until - after) };
+        const { entries } = await this.seat.get("/entries", { query, signal });
+        let since = performance.now();
+        for (const entry of entries) {
+          if (signal.aborted) return;
+          this.take(entry);
+          verifier.add(entry);
+          if (performance.now() - since < SLICE) continue;
+          await pause();
+          since = performance.now();
+        }
+      } catch (error) {
+        if (isFinal(error)) throw error;
+      }
+      if (verifier.seq <= after) await pause(2000);
+    }
+    if (!signal.aborted) this.verifyFresh(fresh);
+  }
+
+  private verifyFresh(fresh: Map<number, EntryView>): void {
+    for (let next; (next = fresh.get(this.verifier.seq + 1));) {
+      fresh.delete(next.seq);
+      this.verifier.add(next);
+    }
+    this.draw();
+  }
+
+  private take(entry: EntryView): void {
+    // A page read before an opening may arrive after it.
+    if (!entry.sealed || this.bySeq.get(entry.seq)?.sealed !== false) this.bySeq.set(entry.seq, entry);
+    for (const seq of entry.voids ?? []) this.voidedBy.set(seq, entry);
+    for (const seq of entry.opens ?? []) this.opened.add(seq);
+    for (const opened of entry.opened ?? []) this.take(opened);
+    this.draw();
+  }
+
+  private fail(error: Error): void {
+    this.failure = error;
+    this.stop();
+    this.draw();
+  }
+
+  /** However many entries come, the page is drawn a few times a second at most. */
+  private draw(): void {
+    if (this.drawing) return;
+    this.drawing = true;
+    const flush = () => {
+      this.drawing = false;
+      this.entries = [...this.bySeq.values()].sort((a, b) => a.seq - b.seq);
+      this.changed.set(this.changed.value + 1);
+    };
+    setTimeout(flush, this.entries.length && this.verifier.seq < this.seq - TAIL ? 250 : 16);
+  }
+}
+
+function isFinal(error: unknown): error is Problem {
+  return error instanceof Problem && [401, 403, 404].includes(error.status);
+}
+
+export const TableContext = createContext<Table | undefined>(undefined);
+
+/** The table on show. Everything under it is drawn again when it changes. */
+export function useTable<State = unknown>(): Table<State> {
+  return useContext(TableContext) as Table<State>;
+}
