@@ -17,7 +17,7 @@ def facts(state: DeJdrState, lang: Lang) -> Iterator[Fact]:
     for fight in state.fights:
         for combatant in fight.combatants:
             fact, position = partial(Fact, combatant.character, combatant.name), _position(combatant, fight, lang)
-            yield fact(lang("position", "situation"), position, position)
+            yield fact(lang("state", "état"), position, position)
             yield fact("protection", f"{combatant.protection or 0:+}", notable=False)
         stage = lang("over", "terminé") if fight.over else f"round {fight.round}"
         if fight.over and fight.winner:
@@ -35,10 +35,10 @@ def _position(combatant: DeJdrCombatantState, fight: DeJdrFight, lang: Lang) -> 
             "fled": lang("fled", "en fuite"),
         }[combatant.out_reason]
     if combatant.vanished:
-        return lang("vanished", "hors de vue")
+        return lang("vanished", "disparu")
     if names := [other.name for other in fight.combatants if other.character in combatant.engaged_with]:
-        return lang("engaged with ", "au contact de ") + lang.listing(names)
-    return lang("disengaged", "hors de la mêlée")
+        return lang("engaged with ", "engagé avec ") + lang.listing(names)
+    return lang("disengaged", "désengagé")
 
 
 def _sheet(character: DeJdrCharacter, lang: Lang) -> Iterator[Fact]:

@@ -4,6 +4,7 @@ from arbitre.domain.double_jeu import (
     adjustments,
     assaults,
     corrections,
+    facts,
     fight,
     heroes,
     items,
@@ -84,6 +85,7 @@ RULESET = RuleSet(
     ),
     rules=RULES,
     view=state.view,
+    facts=facts.facts,
     check_retirement=fight.check_retirement,
     follow_up=assaults.follow_up,
 )
