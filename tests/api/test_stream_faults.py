@@ -96,9 +96,10 @@ def test_a_reader_that_stalls_is_dropped_and_holds_nobody_up(hasty):
         mj.play(*ROLL)
         assert events.seqs(1) == [62]
         time.sleep(2)
-        received = b"".join(iter(lambda: stalled.recv(1 << 20), b""))
-    assert b"id: 1\n" in received
-    assert b"id: 62\n" not in received
+        with stalled.makefile("rb") as reply:
+            ids = (line for line in reply if line.startswith(b"id: "))
+            assert next(ids) == b"id: 1\n"
+            assert b"id: 62\n" not in ids
 
 
 def test_news_comes_by_listening_which_starts_again_when_it_is_cut(hasty, writer):
