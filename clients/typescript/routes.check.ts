@@ -15,7 +15,10 @@ export async function calls(seat: Seat, server: Server): Promise<(number | strin
   await seat.ask("/rolls", { notation: "d6" });
   // @ts-expect-error: the reply is typed
   (await seat.get("/entries")).rows;
+  // @ts-expect-error: this reply is not text
+  await seat.text("/entries");
   return [
+    await seat.text("/fights/{fight}/replay/text", { path: { fight: "cantina" } }),
     (await seat.play("/d6/checks", { actor: { code: "4D" } })).d6_check?.actor.total,
     (await seat.play("/seats/{seat}/tokens", {}, { path: { seat: "ann" } })).token,
     (await seat.get("/d6/state", { query: { at: 1 } })).last_seq,

@@ -20,6 +20,11 @@ export type Reply<Op> = Op extends { responses: infer All } ? Json<All[keyof All
 type PathsOf<M extends Method> = {
   [Path in keyof paths]: [Reply<Operation<Path, M>>] extends [never] ? never : Path;
 }[keyof paths];
+type TextPaths = {
+  [Path in keyof paths]: paths[Path] extends { get: { responses: { 200: { content: { "text/plain": unknown } } } } }
+    ? Path
+    : never;
+}[keyof paths];
 type FromSession<Path> = Path extends `${Session}${infer Rest}` ? Rest : never;
 type Writing<Path> = Path extends unknown
   ? "nonce" extends keyof Body<Operation<Path, "post">>
@@ -27,8 +32,9 @@ type Writing<Path> = Path extends unknown
     : never
   : never;
 
-/** Below a session: what `Seat.get`, `Seat.play` and `Seat.ask` take. */
+/** Below a session: what `Seat.get`, `Seat.text`, `Seat.play` and `Seat.ask` take. */
 export type ReadPath = FromSession<PathsOf<"get">>;
+export type TextPath = FromSession<TextPaths>;
 export type CommandPath = FromSession<Writing<PathsOf<"post">>>;
 export type QuestionPath = Exclude<FromSession<PathsOf<"post">>, CommandPath>;
 /** With no token: what `Server.get` and `Server.ask` take. */

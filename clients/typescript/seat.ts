@@ -5,7 +5,7 @@ import { hashOf, isObject, newKey, parseReceipt, signedBy } from "./format.ts";
 import { type Invitation, invitationLink, parseInvitation } from "./invitation.ts";
 import { Memory, type Sending } from "./memory.ts";
 import type { Body, CommandBody, CommandPath, QuestionPath, ReadPath, Reply, Rest, SeatOperation } from "./routes.ts";
-import type { EntryView, SessionInfo } from "./routes.ts";
+import type { EntryView, SessionInfo, TextPath } from "./routes.ts";
 import { type FollowOptions, follow } from "./stream.ts";
 import { type Call, type ClientOptions, Transport, mayPass } from "./transport.ts";
 import { type Report, Verifier } from "./verifier.ts";
@@ -86,6 +86,11 @@ export class Seat {
     return this.send<Reply<SeatOperation<P, "get">>>(path, options as Call);
   }
 
+  /** A GET whose reply is text, such as a replay for a forum. */
+  text<P extends TextPath>(path: P, ...[options]: Rest<SeatOperation<P, "get">>): Promise<string> {
+    return this.transport.text(this.root + path, options as Call);
+  }
+
   /** A POST that writes nothing, such as odds or a what-if. */
   ask<P extends QuestionPath>(
     path: P,
@@ -133,9 +138,7 @@ export class Seat {
 
   /** The export, byte for byte, to save or to give to `verifyExport`. */
   async export(signal?: AbortSignal): Promise<Blob> {
-    const pieces: string[] = [];
-    for await (const piece of this.transport.read(`${this.root}/export`, { signal }, 60_000)) pieces.push(piece);
-    return new Blob(pieces, { type: "application/json" });
+    return new Blob([await this.transport.text(`${this.root}/export`, { signal })], { type: "application/json" });
   }
 
   /** A verifier for this seat's view, to feed from `follow({ proof: true })`. */

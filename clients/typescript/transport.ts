@@ -39,12 +39,20 @@ export class Transport {
     return speaking(this.options.language);
   }
 
-  /** A request's JSON reply. Only reads, and commands with a key, come here, so all can be sent twice. */
-  async json<T>(route: string, call: Call = {}): Promise<T> {
+  json<T>(route: string, call: Call = {}): Promise<T> {
+    return this.retried(() => this.once<T>(route, call), call);
+  }
+
+  text(route: string, call: Call = {}): Promise<string> {
+    return this.retried(() => this.whole(route, call), call);
+  }
+
+  /** Only reads, and commands with a key, come here, so all can be sent twice. */
+  private async retried<T>(attempt: () => Promise<T>, call: Call): Promise<T> {
     const deadline = Date.now() + (this.options.retryFor ?? 30_000);
     for (let failures = 0; ; failures++) {
       try {
-        return await this.once<T>(route, call);
+        return await attempt();
       } catch (error) {
         const delay = backoff(failures, error);
         if (!mayPass(error) || Date.now() + delay > deadline) throw error;
@@ -53,9 +61,14 @@ export class Transport {
     }
   }
 
-  async once<T>(route: string, call: Call, timeout = this.options.timeout ?? 15_000): Promise<T> {
+  private async whole(route: string, call: Call, timeout = this.options.timeout ?? 15_000): Promise<string> {
     let text = "";
     for await (const piece of this.read(route, call, timeout)) text += piece;
+    return text;
+  }
+
+  async once<T>(route: string, call: Call, timeout?: number): Promise<T> {
+    const text = await this.whole(route, call, timeout);
     try {
       return JSON.parse(text) as T;
     } catch {
@@ -64,7 +77,7 @@ export class Transport {
   }
 
   /** A reply's text as it comes. It fails once nothing has come for `patience` milliseconds. */
-  async *read(route: string, call: Call, patience: number, accept = "application/json"): AsyncGenerator<string> {
+  async *read(route: string, call: Call, patience: number, accept = "*/*"): AsyncGenerator<string> {
     call.signal?.throwIfAborted();
     const url = this.url(route, call);
     const headers = new Headers({ Accept: accept, "Accept-Language": languageOf(this.options.language) });

@@ -180,6 +180,16 @@ test("a view that shows other faces than its body fails", async () => {
   );
 });
 
+test("routes that write nothing are reached too, in JSON and in text", async () => {
+  const { ann } = await table();
+  await ann.play("/d6/checks", { actor: { code: "4D", name: "Élodie" } });
+  assert.match(await ann.text("/replay/text"), /Élodie/);
+  assert.ok((await ann.get("/replay")).steps.length > 0);
+  await assert.rejects(ann.ask("/what-ifs", { nothing: 1 }), { status: 400, field: "nothing" });
+  const odds = await new arbitre.Server(URL).ask("/v1/odds/d6/checks", { actor: { code: "4D" }, difficulty: 15 });
+  assert.ok("success" in odds, Object.keys(odds).join());
+});
+
 test("a seat can replace its own token", async () => {
   const { mj } = await table();
   const { token } = await mj.play("/seats/{seat}/tokens", {}, { path: { seat: mj.id } });
