@@ -15,6 +15,7 @@ from typing import Any, get_args
 from msgspec import Struct, inspect
 
 from arbitre.domain.fields import Input, Visibility
+from arbitre.service.api.commands import ENVELOPE
 from arbitre.service.api.decoding import without_null
 from arbitre.service.api.samples import SAMPLES
 
@@ -43,6 +44,12 @@ class Schemas:
                 items = self._schema(without_null(info.item_type), request)
                 bounds = _given(minItems=info.min_length, maxItems=info.max_length) if request else {}
                 return {"type": "array", "items": items, **bounds}
+            case inspect.LiteralType() if request and isinstance(info.values[0], int):
+                # Kotlin would send a member of an enum of numbers as a string.
+                numbers = [value for value in info.values if isinstance(value, int)]
+                low, high = min(numbers), max(numbers)
+                gaps = [number for number in range(low, high) if number not in numbers]
+                return {"type": "integer", "minimum": low, "maximum": high} | ({"not": {"enum": gaps}} if gaps else {})
             case inspect.LiteralType():
                 plain = {"type": "string" if isinstance(info.values[0], str) else "integer"}
                 return plain | {"enum": list(info.values)} if request else plain
@@ -86,7 +93,16 @@ class Schemas:
         for field in info.fields:
             always_there = field.required or not (request or omits)
             nullable = isinstance(field.type, inspect.UnionType) and (request or always_there)
-            properties[field.name] = self._property(without_null(field.type), notes.get(field.name), nullable, request)
+            kind, note = without_null(field.type), notes.get(field.name)
+            properties[field.name] = self._property(kind, note, nullable, request)
+            if (
+                request
+                and not field.required
+                and isinstance(kind, inspect.CollectionType)
+                and field.name not in ENVELOPE
+            ):
+                name = info.cls.__name__ + field.name.title().replace("_", "")
+                properties[field.name] = self._named_list(name, properties[field.name])
             if always_there:
                 required.append(field.name)
         return _given(
@@ -100,7 +116,7 @@ class Schemas:
     def _property(self, info: inspect.Type, note: str | None, nullable: bool, request: bool) -> Schema:
         schema = self._schema(info, request)
         values = without_null(info.item_type) if isinstance(info, inspect.CollectionType) else info
-        if isinstance(values, inspect.LiteralType) and not request:
+        if isinstance(values, inspect.LiteralType) and not (request and isinstance(values.values[0], str)):
             known = ", ".join(f"`{value}`" for value in values.values)
             note = f"{note or ''} Known values: {known}.".lstrip()
         if nullable and "enum" in schema:
@@ -111,6 +127,12 @@ class Schemas:
             return {"$ref": f"#/components/schemas/{_VISIBILITY}"}
         # In 3.0, whatever stands beside a reference is ignored.
         return {"allOf": [schema], **extra} if "$ref" in schema and extra else schema | extra
+
+    def _named_list(self, name: str, schema: Schema) -> Schema:
+        """Dart sends `[]` for a list left out, unless it is behind `allOf`. Only the envelope takes both alike."""
+        extra: Schema = {key: schema.pop(key) for key in ("description", "nullable") if key in schema}
+        self.components[name] = schema
+        return {"allOf": [{"$ref": f"#/components/schemas/{name}"}], **extra}
 
 
 def prose(docstring: str | None) -> str:

@@ -9,6 +9,7 @@ from arbitre.domain.rulesets import RULESETS
 from arbitre.service.api.document import rendered
 from arbitre.service.api.operation import SESSION
 from arbitre.service.api.routes import OPERATIONS
+from arbitre.service.api.samples import SAMPLES
 from tests.client import Seat
 
 PUBLISHED = files("arbitre.openapi").joinpath("openapi.json").read_text(encoding="utf-8")
@@ -23,8 +24,22 @@ def test_it_is_valid_and_suits_every_generator():
     document = json.loads(PUBLISHED)
     validate(document)
     assert not re.search(r'"(oneOf|anyOf|prefixItems)"', PUBLISHED)
-    assert [name for name, schema in document["components"]["schemas"].items() if "description" not in schema] == []
+    models = {name: schema for name, schema in document["components"]["schemas"].items() if schema["type"] != "array"}
+    assert [name for name, schema in models.items() if "description" not in schema] == []
+    # A Kotlin model is one constructor, and the JVM takes 255 arguments at most, with some of the compiler's own.
+    assert max(len(schema.get("properties", ())) for schema in models.values()) < 240
+    assert not re.search(r'"type": "integer",\s*"enum"', PUBLISHED), "Kotlin would send a string"
     assert all(operation.example is not None for operation in OPERATIONS if operation.body)
+
+
+def test_the_sample_replies_are_like_real_ones(http):
+    mj = Seat.opening(http)
+    rolls, token = f"{SESSION.format(session=mj.session)}/rolls", {"Authorization": f"Bearer {mj.token}"}
+    entry = http.post(rolls, json={"notation": "1d6+3", "entered": [{"name": "term1", "faces": [4]}]}, headers=token)
+    problem = http.post(rolls, json={"notation": "1d6", "readers": ["mj"]}, headers=token)
+    assert entry.json().keys() == SAMPLES["EntryView"].keys()
+    assert entry.json()["dice_roll"] == SAMPLES["EntryView"]["dice_roll"]
+    assert problem.json() == SAMPLES["Problem"]
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
