@@ -1,0 +1,4 @@
+// Stands in for package:intl. No field is a date.
+class DateFormat {
+  DateFormat(String pattern);
+}

@@ -1,0 +1,1 @@
+// Stands in for package:meta, which the SDK imports and does not use.
