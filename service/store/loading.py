@@ -1,6 +1,7 @@
 """Rebuilding a head from the database: a snapshot, then the entries after it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import asyncpg
 
@@ -33,7 +34,9 @@ async def load(pool: Pool, session: str, *, until: int | None = None, since: int
         for row in await pool.fetch(_ROWS, session, first, min(first + PAGE - 1, until)):
             head = _after(head, row, history)
             if rebuilding and snapshots.due(head):
-                await snapshots.save(pool, head)
+                # It is only a cache: a full or read-only database must still be read.
+                with suppress(asyncpg.PostgresError):
+                    await snapshots.save(pool, head)
     return head, history
 
 

@@ -10,6 +10,7 @@ from arbitre.service.store.loading import load
 from arbitre.service.store.migrate import migrate
 from arbitre.service.store.store import open_store
 from tests.domain.random_games import played
+from tests.log.forging import evening
 from tests.postgres import new_database
 from tests.store.storing import store_game
 
@@ -33,5 +34,19 @@ def test_a_game_stored_through_two_processes_loads_at_every_entry(postgres_url, 
             for damage in ("UPDATE snapshots SET head = 'rubbish'", "DELETE FROM snapshots"):
                 await one.pool.execute(damage)
                 assert (await load(one.pool, session))[0] == live
+
+    asyncio.run(check())
+
+
+def test_a_session_loads_although_no_snapshot_can_be_saved(postgres_url, monkeypatch):
+    monkeypatch.setattr(snapshots, "EVERY", 3)
+    url, game = new_database(postgres_url), evening()
+    migrate(url)
+
+    async def check():
+        async with open_store(url) as store:
+            await store.pool.execute("ALTER TABLE snapshots ADD CHECK (false)")
+            session, _ = await store_game(game, [store])
+            assert (await load(store.pool, session))[0].state == game.head.state
 
     asyncio.run(check())
