@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arbitre.domain.double_jeu.sheet import score_word
+from arbitre.domain.double_jeu.sheet import DoubleJeuScore, score_word
 from arbitre.domain.double_jeu.state import DoubleJeuState
 from arbitre.domain.explanation import Fact
 from arbitre.domain.words import Lang
@@ -10,8 +10,8 @@ from arbitre.domain.words import Lang
 
 def facts(state: DoubleJeuState, lang: Lang) -> Iterator[Fact]:
     for hero in state.heroes:
-        scores = [("skill", hero.skill), ("stamina", hero.stamina), ("luck", hero.luck)]
-        for name, score in (*scores, *((further.name, further) for further in hero.scores)):
+        further = [(each.name, DoubleJeuScore(each.initial, each.current)) for each in hero.scores]
+        for name, score in [("skill", hero.skill), ("stamina", hero.stamina), ("luck", hero.luck), *further]:
             word = score_word(name, lang)
             yield Fact(hero.id, hero.name, word, str(score.current), f"{word} {score.current}/{score.initial}")
         yield Fact(hero.id, hero.name, score_word("provisions", lang), str(hero.provisions), notable=False)

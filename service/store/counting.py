@@ -11,9 +11,10 @@ from arbitre.service.log.entry import NO_PREVIOUS
 from arbitre.service.log.fairness import Tally, Thrown
 from arbitre.service.log.head import Head
 from arbitre.service.store.database import Pool
-from arbitre.service.store.reading import PAGE
 
 MOST_KEPT = 256
+PAGE = 64
+"""Few entries at a time, since other requests wait while they are counted."""
 _read = msgspec.json.Decoder(Thrown).decode
 _COLUMNS = "SELECT seq, seat, readers, body, hash FROM entries WHERE session_id = $1"
 
@@ -35,7 +36,7 @@ class Tallies:
     async def of(self, head: Head, seat: Seat, after: int) -> Tally:
         """The entries after `after` that the seat may read, up to the head at least."""
         key = (head.session, "" if seat.role == "mj" else seat.id, after)
-        count = self._counts[key] = self._counts.pop(key, None) or _Count(after)
+        count = self._counts[key] = self._counts.pop(key, _Count(after))
         if len(self._counts) > MOST_KEPT:
             del self._counts[next(iter(self._counts))]
         async with count.busy:

@@ -56,11 +56,14 @@ def test_the_forgotten_shield_on_a_sheet_made_before_the_fight(http):
     for _ in range(120):
         mj.play("/notes", {"text": "Elsewhere."})
     sides = [{"character": "hugo", "side": "a"}, {"character": "ghoul", "side": "b"}]
-    mj.play("/de-jdr/fights", {"id": "crypt", "combatants": sides, "engagements": [{"a": "hugo", "b": "ghoul"}]})
-    declare = "/de-jdr/fights/crypt/declarations"
-    mj.play(declare, {"character": "hugo", "round": 1, "action": "wait"})
+    engagements = [{"a": "hugo", "b": "ghoul"}]
     blow = {"character": "ghoul", "round": 1, "action": "melee", "target": "hugo"}
-    round = mj.play(declare, blow | {"entered": dice(attack_ghoul=[4], defence_hugo_ghoul=[3])})
+    # With the shield the first fight would not have ended, and the second could not have begun.
+    for fight in ("gate", "crypt"):
+        mj.play("/de-jdr/fights", {"id": fight, "combatants": sides, "engagements": engagements})
+        declare = f"/de-jdr/fights/{fight}/declarations"
+        mj.play(declare, {"character": "hugo", "round": 1, "action": "wait"})
+        round = mj.play(declare, blow | {"entered": dice(attack_ghoul=[4], defence_hugo_ghoul=[3])})
     answer = what_if(mj, change(made, "shield", "true"), fight="crypt")
     assert answer["first_difference"]["seq"] == round["seq"]
     assert "Hugo: out" in answer["actual_ending"]["lines"]

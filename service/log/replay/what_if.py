@@ -20,7 +20,7 @@ from arbitre.domain.setup import SETUP, Setup, setup_of
 from arbitre.domain.words import Lang
 from arbitre.service.log.audit import order_of
 from arbitre.service.log.replay import states
-from arbitre.service.log.replay.frames import Clip, Frame, frame_of, history_at, play
+from arbitre.service.log.replay.frames import Clip, Frame, fight_of, frame_of, history_at, play
 from arbitre.service.log.replay.shapes import ReplayEnding, ReplayVoid, WhatIf, WhatIfDifference, WhatIfStop
 from arbitre.service.log.replay.steps import Narrator, call_in
 from arbitre.service.log.seeds import source
@@ -42,6 +42,7 @@ def what_if(
     """`steps` are the entries of the replay. The clip holds them all, and the changed ones."""
     shown, opening = {*steps, *premise.commands}, min(steps)
     actual, imagined, world = Narrator(viewer, voided), Narrator(viewer, voided), _World(history_at(clip))
+    fights = {None, *(fight_of(entry.header, entry.body) for entry in clip.entries if entry.header.seq in shown)}
     told, differences, stopped = [], [], None
     for frame, history in play(clip, viewer, shown):
         seq = frame.header.seq
@@ -54,10 +55,11 @@ def what_if(
             world.state = frame.before
         if premise.options and seq == max(opening, 2):
             world.set_options(premise.options, viewer.seat)
+        # Earlier fights stay as played, or a change to an old sheet would seldom get as far as this one.
+        settled = seq < opening and fight_of(frame.header, frame.body) not in fights
         try:
-            other = world.advance(
-                frame, history, premise.commands.get(seq), shown=seq in shown, counts=seq not in voided
-            )
+            command, counts = premise.commands.get(seq), seq not in voided
+            other = world.advance(frame, history, command, shown=seq in shown, settled=settled, counts=counts)
         except Refusal as refusal:
             stopped = WhatIfStop(
                 seq, refusal.code, refusal.sentence(viewer.lang), Narrator(viewer, {}).step(frame).text
@@ -100,14 +102,14 @@ class _World:
             self._diverged.add(_OPTIONS)
 
     def advance(
-        self, frame: Frame, true: History, command: Command | None, *, shown: bool, counts: bool
+        self, frame: Frame, true: History, command: Command | None, *, shown: bool, settled: bool, counts: bool
     ) -> Frame | None:
         """The entry as it would have been. None for one that makes no sense, but that is taken back later anyway."""
         ruling, before, body = frame.ruling, self.state, frame.body
         affected = command is not None or not self._diverged.isdisjoint({_OPTIONS, *frame.subjects})
         skipped = False
         try:
-            if body and ruling.command and ruling.seq > 1 and (shown or affected):
+            if body and ruling.command and ruling.seq > 1 and (shown or affected) and not settled:
                 ruling = self._decided(frame, command, affected=affected)
         except Refusal:
             if counts:
