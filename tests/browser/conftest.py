@@ -6,6 +6,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.table import watch
+
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 # Names under .test lead to this machine, and no other leads anywhere. To Chromium they are not localhost, so a page
 # opened by one is as on plain http in a LAN: it has no crypto.subtle, crypto.randomUUID or clipboard.
