@@ -67,6 +67,7 @@ interface Link {
   /** What its seed must hash to. */
   commitment: string | undefined;
   finding: Finding;
+  exported: boolean;
   /** Undefined while its dice, or those that it amends, are sealed. */
   kept?: Kept;
 }
@@ -133,7 +134,8 @@ export class Verifier {
     const readable = isBody(body) ? body : undefined;
     const wasMj = this.isMj;
     const commitment = this.chain.commitments.get(header.seat);
-    const link = { header, hash, commitment, finding, chainFaults: this.chain.follow(header, hash, readable) };
+    const chainFaults = this.chain.follow(header, hash, readable);
+    const link = { header, hash, commitment, finding, chainFaults, exported: !view };
     this.links.set(header.seq, link);
     this.judge(link, body, view);
 
@@ -179,7 +181,8 @@ export class Verifier {
     }
     finding.verdict = finding.reasons.length ? "failed" : body === null ? "sealed" : "checked";
     if (finding.verdict === "checked" && !link.kept && isBody(body)) {
-      finding.verdict = "unconfirmed";
+      // Views may lag behind an opening. An export cannot, and an amendment keeps its entry's readers.
+      finding.verdict = link.exported ? "failed" : "unconfirmed";
       finding.reasons.push(
         say(
           `it keeps the dice of entry ${body.amends}, which cannot be read`,

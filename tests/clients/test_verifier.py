@@ -138,6 +138,12 @@ def test_a_body_withheld_from_a_reader_or_once_opened_fails():
     assert [list(failures(report)) for report in reports(bob, signed_anew(ann))] == [[7], [6]]
 
 
+def test_chosen_faces_cannot_pass_for_those_of_a_sealed_entry():
+    document = export("ann")
+    body(document, 9)["amends"] = 6
+    assert list(failures(reports(signed_anew(document))[0])) == [9]
+
+
 def test_a_log_rewritten_or_cut_is_caught_by_a_kept_receipt_alone():
     rewritten, cut = export(), export() | {"entries": export()["entries"][:5]}
     body(rewritten, 4)["label"] = "something else"
