@@ -12,18 +12,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-import asyncpg
 from msgspec.structs import replace
-from sqlalchemy.exc import DBAPIError
 
+from arbitre.service.logs import log_as_json
 from arbitre.service.settings import Settings
 from arbitre.service.store.cluster import ClusterError, default_data_dir, private_postgres
 from arbitre.service.store.data_dir import kept_secret, make_data_dir
-from arbitre.service.store.migrate import NewerDatabase, migrate
+from arbitre.service.store.migrate import UnfitDatabase, check_database, migrate
 from arbitre.service.workers import run_workers
-
-CONNECT_SECONDS = 10
-URL_SHAPE = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 
 
 class ServeError(Exception):
@@ -33,6 +29,7 @@ class ServeError(Exception):
 def serve(settings: Settings) -> None:
     """Serve until Ctrl-C or SIGTERM, then finish the requests under way and stop the private database."""
     data_dir = Path(settings.data_dir).expanduser().absolute() if settings.data_dir else default_data_dir()
+    log_as_json()
     _unwind_on_signals()
     with ExitStack() as stack:
         try:
@@ -44,8 +41,11 @@ def serve(settings: Settings) -> None:
         kept_key = None
         if not (ipaddress.ip_address(address).is_loopback or settings.open_creation or settings.host_key):
             kept_key = _kept_host_key(data_dir)
-        asyncio.run(_check_database(database_url))
-        _migrate(database_url)
+        try:
+            asyncio.run(check_database(database_url))
+            migrate(database_url)
+        except UnfitDatabase as error:
+            raise ServeError(str(error)) from error
 
         greeting = _greeting(settings, address, port, data_dir, kept_key)
         stack.enter_context(_printing_once_ready(greeting, _own_address(address), port))
@@ -97,43 +97,6 @@ def _kept_host_key(data_dir: Path) -> str:
     return key
 
 
-async def _check_database(url: str) -> None:
-    """No message repeats the URL, which holds a password."""
-    try:
-        connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS)
-    except (ValueError, OverflowError, IndexError):
-        raise ServeError(
-            f"The database URL is malformed. Write {URL_SHAPE}, with any @ : / ? # of the password %-encoded."
-        ) from None
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        reason = str(error) or f"no answer in {CONNECT_SECONDS} seconds"
-        raise ServeError(
-            f"The database cannot be reached: {reason}. Check --database-url, and that its server is running."
-        ) from error
-    try:
-        encoding = await connection.fetchval("SHOW server_encoding")
-    finally:
-        await connection.close()
-    if encoding != "UTF8":
-        raise ServeError(
-            f"The database is encoded in {encoding}, and Arbitre needs UTF8. "
-            "Make one with: createdb --encoding=UTF8 --template=template0 arbitre"
-        )
-
-
-def _migrate(url: str) -> None:
-    try:
-        migrate(url)
-    except NewerDatabase as error:
-        raise ServeError(str(error)) from error
-    except DBAPIError as error:
-        reason = (error.orig and error.orig.__cause__) or error.orig
-        raise ServeError(
-            f"The database could not be migrated, and is unchanged: {reason}. "
-            "Arbitre needs a database of its own, in which its role may create tables."
-        ) from error
-
-
 def _own_address(address: str) -> str:
     return "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else address
 
@@ -142,17 +105,20 @@ def _greeting(settings: Settings, address: str, port: int, data_dir: Path, kept_
     own = _own_address(address)
     url = f"http://[{own}]:{port}" if ":" in own else f"http://{own}:{port}"
     reach = "" if own == address else " and on every other address of this machine"
-    lines = [f"Arbitre is serving on {url}{reach}", f"  API reference: {url}/docs"]
+    lines = [f"Arbitre is serving on {url}{reach}", f"  To play, open {url}/ in a browser"]
+    if ipaddress.ip_address(address).is_loopback:
+        lines.append("  For phones on your network, start it with --host 0.0.0.0")
+    lines.append(f"  API reference: {url}/docs")
     if not settings.database_url:
         lines.append(f"  Data: {data_dir}")
     if kept_key:
-        lines.append(f"  Host key, needed to open a session: {data_dir / 'host.key'}")
+        lines.append(f"  Host key, needed to open a session: {kept_key} (kept in {data_dir / 'host.key'})")
     curl = f"curl {url}/v1/sessions -H 'Content-Type: application/json'"
     if kept_key or (settings.host_key and not settings.open_creation):
         # A key that the host chose stays out of the logs.
         curl += f' -H "Authorization: Bearer {kept_key or "$ARBITRE_HOST_KEY"}"'
     curl += """ -d '{"ruleset":"d6","name":"First session"}'"""
-    return "\n".join([*lines, "", "Open a session:", f"  {curl}", "", "Ctrl-C stops the service."])
+    return "\n".join([*lines, "", "Or open a session from a terminal:", f"  {curl}", "", "Ctrl-C stops the service."])
 
 
 @contextmanager

@@ -27,8 +27,10 @@ export function knownSeats(): KnownSeat[] {
 const without = (session: string, seat: string) =>
   knownSeats().filter((each) => each.session !== session || each.seat !== seat);
 
-export function remember({ session, id, token, info }: Seat): void {
-  const name = info.seats.find((seat) => seat.id === id)?.name ?? id;
+/** `token` is given when the seat has just replaced its own. */
+export function remember(seat: Seat, token = seat.token): void {
+  const { session, id, info } = seat;
+  const name = info.seats.find((each) => each.id === id)?.name ?? id;
   const { ruleset, role } = info;
   const known: KnownSeat = { session, seat: id, token, table: info.name, ruleset, name, role, at: Date.now() };
   keep("seats", JSON.stringify([known, ...without(session, id)]));

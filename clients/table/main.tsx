@@ -4,6 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Join } from "./pages/join.tsx";
 import { Start } from "./pages/start.tsx";
 import { TablePage } from "./pages/table.tsx";
+import { VerifyPage } from "./pages/verify.tsx";
 import { route } from "./route.ts";
 import { useSignal } from "./signal.ts";
 import { language } from "./words.ts";
@@ -14,7 +15,7 @@ function App() {
   useLayoutEffect(() => void (document.documentElement.lang = lang), [lang]);
   if (page === "join") return <Join key={subject} token={subject} />;
   if (page === "table") return <TablePage key={subject} session={subject} path={rest} />;
-  return <Start />;
+  return page === "verify" ? <VerifyPage /> : <Start />;
 }
 
 render(<App />, document.getElementById("page")!);

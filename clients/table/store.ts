@@ -8,6 +8,8 @@ import { Signal } from "./signal.ts";
 
 /** The end of the log comes first. The rest follows while it is verified. */
 const TAIL = 60;
+/** A longer log is read whole only on request: it would weigh on a phone. */
+const MOST_UNASKED = 20_000;
 const ABOUT_THE_SESSION = /^(seat_|options_|key_|token_)/;
 /** How long the verifier may hold the page, in milliseconds. */
 const SLICE = 8;
@@ -31,6 +33,8 @@ export class Table<State = unknown> {
   /** Why the table cannot be followed any more, such as a replaced token. */
   failure: Error | undefined;
   verifier!: Verifier;
+  /** Set while the beginning of a very long log has not been asked for. */
+  readAll: (() => void) | undefined;
   readonly changed = new Signal(0);
 
   private readonly bySeq = new Map<number, EntryView>();
@@ -117,7 +121,11 @@ export class Table<State = unknown> {
     void this.catchUp(this.info.last_seq);
     const fresh = new Map<number, EntryView>();
     this.follow(after, fresh, signal).catch(failed);
-    this.verifyAll(after, fresh, signal).catch(failed);
+    this.readAll = () => {
+      this.readAll = undefined;
+      this.verifyAll(after, fresh, signal).catch(failed);
+    };
+    if (after <= MOST_UNASKED) this.readAll();
   }
 
   stop(): void {
@@ -228,7 +236,7 @@ export class Table<State = unknown> {
       this.entries = [...this.bySeq.values()].sort((a, b) => a.seq - b.seq);
       this.changed.set(this.changed.value + 1);
     };
-    setTimeout(flush, this.entries.length && this.verifier.seq < this.seq - TAIL ? 250 : 16);
+    setTimeout(flush, this.entries.length && !this.readAll && this.verifier.seq < this.seq - TAIL ? 400 : 16);
   }
 }
 

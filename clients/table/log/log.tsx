@@ -1,28 +1,217 @@
+/** The live log, the newest entry first. Only one page of it is ever drawn. */
+
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Game } from "../game.ts";
-import { useTable } from "../store.ts";
-import { say } from "../words.ts";
+import { Copy } from "../kit/copy.tsx";
+import { Empty, type EntryView, Icon, useFetched } from "../kit/index.ts";
+import { href, replayHref } from "../route.ts";
+import { Signal, useSignal } from "../signal.ts";
+import { type Table, useTable } from "../store.ts";
+import { count, number, say } from "../words.ts";
+import { AmendDialog } from "./amend.tsx";
+import { OpenDialog, VoidDialog, isPermanent } from "./corrections.tsx";
 import { Entry } from "./entry.tsx";
+
+const PAGE = 40;
+const DIALOGS = { amend: AmendDialog, void: VoidDialog, open: OpenDialog };
+type Correction = keyof typeof DIALOGS;
+
+const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** A number leads to that entry. Anything else is looked for in the texts. */
+function found(entries: EntryView[], query: string): EntryView[] {
+  const seq = /^(?:#|n[o°]\.?)?\s*(\d+)$/i.exec(query.trim())?.[1];
+  if (seq) return entries.filter((entry) => entry.seq <= Number(seq));
+  const wanted = plain(query.trim());
+  return wanted ? entries.filter(({ text }) => plain(text).includes(wanted)) : entries;
+}
 
 export function Log({ game }: { game: Game }) {
   const table = useTable();
+  const [query, setQuery] = useState("");
+  /** The entry at the top of the page. Without one, the page follows the game. */
+  const [top, setTop] = useState<number>();
+  const [menu, setMenu] = useState<number>();
+  const [correcting, setCorrecting] = useState<[Correction, EntryView]>();
+  const section = useRef<HTMLElement>(null);
+  const arrivedAfter = useRef(table.info.last_seq).current;
+
+  const entries = useMemo(() => found(table.entries, query), [table.entries, query]);
+  const anchor = top === undefined ? -1 : entries.findIndex(({ seq }) => seq > top);
+  const end = anchor < 0 ? entries.length : anchor;
+  const start = Math.max(0, end - PAGE);
+  const turn = (to: number | undefined) => {
+    setTop(to);
+    section.current?.scrollTo(0, 0);
+    section.current?.scrollIntoView({ block: "nearest" });
+    section.current?.focus({ preventScroll: true });
+    if (narrow.value) scrollTo(0, 0);
+  };
+  const latest = table.entries.at(-1);
+  const Correct = correcting && DIALOGS[correcting[0]];
   return (
-    <section class="log felt" aria-label={say("Log", "Journal")} tabIndex={0}>
-      <ol>
-        {table.entries
-          .slice(-60)
+    <section ref={section} id="log" class="log felt" aria-label={say("Log", "Journal")} tabIndex={0}>
+      <header>
+        <h2>{say("Log", "Journal")}</h2>
+        <Checked />
+        <input
+          type="search"
+          aria-label={say("Search the log", "Chercher dans le journal")}
+          placeholder={say("Word or no.", "Mot ou n°")}
+          value={query}
+          onInput={({ currentTarget }) => {
+            setQuery(currentTarget.value);
+            setTop(undefined);
+          }}
+        />
+      </header>
+      <p class="unseen" aria-live="polite">
+        {latest && latest.seq > arrivedAfter && `${latest.seq}. ${latest.text}`}
+      </p>
+      {end < entries.length && (
+        <div class="row pager">
+          <button class="small" onClick={() => turn(entries[end + PAGE] && entries[end + PAGE - 1]?.seq)}>
+            {say("Newer", "Plus récent")}
+          </button>
+          <button class="small primary" onClick={() => turn(undefined)}>
+            {say("Back to the latest", "Revenir au direct")} (+{number(entries.length - end)})
+          </button>
+        </div>
+      )}
+      <ol class={latest && latest.seq > arrivedAfter && top === undefined && !query ? "lively" : undefined}>
+        {entries
+          .slice(start, end)
           .reverse()
           .map((entry) => (
-            <Entry key={entry.seq} {...{ entry, game }}>
+            <Entry
+              key={entry.seq}
+              {...{ entry, game }}
+              menu={
+                <button
+                  class="quiet small"
+                  aria-label={say(`Actions on entry ${entry.seq}`, `Actions sur l'entrée ${entry.seq}`)}
+                  aria-expanded={menu === entry.seq}
+                  onClick={() => setMenu(menu === entry.seq ? undefined : entry.seq)}
+                >
+                  <Icon name="more" />
+                </button>
+              }
+            >
               {game.Actions && !entry.sealed && !table.voidedBy.has(entry.seq) && (
                 <game.Actions {...{ table, entry }} />
               )}
+              {menu === entry.seq && <Menu entry={entry} onCorrect={(how) => setCorrecting([how, entry])} />}
             </Entry>
           ))}
       </ol>
+      <div class="row pager">
+        {query && !entries.length && <Empty>{say("No entry says that.", "Aucune entrée ne dit cela.")}</Empty>}
+        {start > 0 && (
+          <button class="small" onClick={() => turn(entries[start - 1]?.seq)}>
+            {say("Older", "Plus ancien")}
+          </button>
+        )}
+        {start === 0 && <ReadAll />}
+      </div>
+      {Correct && <Correct entry={correcting[1]} onClose={() => setCorrecting(undefined)} />}
     </section>
   );
 }
 
-export function Latest(_: { game: Game }) {
-  return null;
+/** A very long log is read only on request. */
+export function ReadAll() {
+  const table = useTable();
+  if (!table.readAll) return null;
+  const size = number(table.seq);
+  return (
+    <button onClick={table.readAll}>
+      {say(`Read and check all ${size} entries`, `Lire et vérifier les ${size} entrées`)}
+    </button>
+  );
+}
+
+function Checked() {
+  const table = useTable();
+  const { findings } = table.verifier;
+  const failed = findings.reduce((sum, { verdict }) => sum + Number(verdict === "failed"), 0);
+  const done = findings.length >= table.entries.length && !table.readAll;
+  return (
+    <a class={`badge ${failed ? "bad" : done ? "good" : ""}`} href={href("table", table.info.id, "verify")}>
+      <Icon name={failed ? "warning" : "shield"} />
+      {failed
+        ? count(failed, ["entry fails", "entries fail"], ["entrée en défaut", "entrées en défaut"])
+        : count(findings.length, ["checked", "checked"], ["contrôlée", "contrôlées"])}
+    </a>
+  );
+}
+
+function corrections(table: Table, entry: EntryView): Correction[] {
+  const own = !table.info.options.refereed && entry.seat === table.seat.id;
+  const inForce = !table.voidedBy.has(entry.seq) && !isPermanent(entry);
+  const offered: Record<Correction, boolean> = {
+    amend: inForce && table.isMj,
+    void: inForce && (table.isMj || own),
+    open: entry.visibility !== "public" && !table.opened.has(entry.seq) && (table.isMj || own),
+  };
+  return (Object.keys(offered) as Correction[]).filter((how) => offered[how]);
+}
+
+function Menu({ entry, onCorrect }: { entry: EntryView; onCorrect(how: Correction): void }) {
+  const table = useTable();
+  const { seq } = entry;
+  const { value } = useFetched((signal) => table.seat.get("/entries/{seq}", { path: { seq }, signal }), [seq]);
+  const names = { amend: say("Amend", "Corriger"), void: say("Void", "Annuler"), open: say("Open to all", "Dévoiler") };
+  return (
+    <div class="row entry-menu">
+      <a class="button small" href={replayHref(table.info.id, entry.fight, seq)}>
+        {say("Explain", "Expliquer")}
+      </a>
+      {corrections(table, entry).map((how) => (
+        <button key={how} class="small" onClick={() => onCorrect(how)}>
+          {names[how]}
+        </button>
+      ))}
+      {value?.receipt && (
+        <Copy class="small" text={value.receipt}>
+          {say("Receipt", "Reçu")}
+        </Copy>
+      )}
+    </div>
+  );
+}
+
+const phone = matchMedia("(max-width: 56rem)");
+const narrow = new Signal(phone.matches);
+phone.addEventListener("change", () => narrow.set(phone.matches));
+
+/** On a phone the log is out of sight, so each new entry shows for a moment over the play panel. */
+export function Latest({ game }: { game: Game }) {
+  const table = useTable();
+  const entry = table.entries.at(-1);
+  const [seen, setSeen] = useState(Math.max(table.info.last_seq, entry?.seq ?? 0));
+  const box = useRef<HTMLElement>(null);
+  const seq = entry?.seq ?? 0;
+  useEffect(() => {
+    const timer = setTimeout(
+      () => box.current?.contains(document.activeElement) || setSeen(Math.max(seen, seq)),
+      12_000,
+    );
+    return () => clearTimeout(timer);
+  }, [seq]);
+  useLayoutEffect(() => void box.current?.scrollTo(0, 0), [seq]);
+  if (!useSignal(narrow) || !entry || seq <= seen) return null;
+  const close = (
+    <button class="quiet small" aria-label={say("Close", "Fermer")} onClick={() => setSeen(seq)}>
+      <Icon name="cross" />
+    </button>
+  );
+  return (
+    <aside ref={box} class="latest felt" aria-label={say("Latest entry", "Dernière entrée")} aria-live="polite">
+      <ol class="lively">
+        <Entry key={seq} {...{ entry, game }} menu={close}>
+          {game.Actions && !entry.sealed && <game.Actions {...{ table, entry }} />}
+        </Entry>
+      </ol>
+    </aside>
+  );
 }

@@ -1,18 +1,21 @@
 /** A table: the bar, the view chosen, and the log beside it. */
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useErrorBoundary, useLayoutEffect } from "preact/hooks";
-import { join } from "../../typescript/index.ts";
+import { useEffect, useErrorBoundary, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Problem, join } from "../../typescript/index.ts";
 import { gameOf } from "../games/index.ts";
 import { Icon, Notice, useFetched } from "../kit/index.ts";
 import { remember, seatAt } from "../known.ts";
 import { Latest, Log } from "../log/log.tsx";
-import { HOME, href } from "../route.ts";
+import { ReplayView } from "../replay/replay.tsx";
+import { HOME, go, href } from "../route.ts";
 import { useSignal } from "../signal.ts";
 import { Table, TableContext } from "../store.ts";
 import { glossary, language, roleName, say } from "../words.ts";
 import { Interlude, TopBar } from "./frame.tsx";
 import { PlayView } from "./play.tsx";
+import { SeatsView } from "./seats.tsx";
+import { VerifyView } from "./verify.tsx";
 
 const ICONS = { play: "die", log: "log", replay: "replay", seats: "seats", verify: "shield" } as const;
 type View = keyof typeof ICONS;
@@ -32,28 +35,71 @@ const statusName = glossary({
 
 export function TablePage({ session, path }: { session: string; path: string[] }) {
   const token = seatAt(session)?.token;
-  const { value: table, error } = useFetched(
-    async () => token && new Table(await join(token, { server: HOME, language: language.value })),
-    [token],
+  const [attempt, setAttempt] = useState(0);
+  // Kept through a change of language, so that what was typed stays.
+  const joining = useMemo(
+    () =>
+      token !== undefined && join(token, { server: HOME, language: language.value }).then((seat) => new Table(seat)),
+    [token, attempt],
   );
-  if (table) return <Seated table={table} path={path} />;
-  return <Interlude title={say("Taking your seat…", "Vous prenez place…")} error={error?.message} />;
+  const { value: table, error } = useFetched(() => joining, [token, attempt]);
+  if (!token) {
+    return (
+      <Interlude
+        title={say("You have no seat at this table", "Vous n'avez pas de place à cette table")}
+        error={say(
+          "Open your invitation link in this browser first, then this link again.",
+          "Ouvrez d'abord votre lien d'invitation dans ce navigateur, puis de nouveau ce lien.",
+        )}
+      />
+    );
+  }
+  if (table?.seat.token === token) return <Seated key={token} table={table} path={path} />;
+  return error ? <Shut error={error} retry={() => setAttempt(attempt + 1)} /> : <Waiting />;
+}
+
+function Waiting() {
+  return <Interlude title={say("Taking your seat…", "Vous prenez place…")} />;
+}
+
+function Shut({ error, retry }: { error: Error; retry(): void }) {
+  const lost = error instanceof Problem && [401, 404].includes(error.status);
+  const why = say(
+    "Its link was replaced or revoked, or the table is gone. Ask your MJ for a new link.",
+    "Son lien a été remplacé ou révoqué, ou la table n'existe plus. Demandez un nouveau lien à votre MJ.",
+  );
+  if (lost) return <Interlude title={say("This seat is closed", "Cette place est fermée")} error={why} />;
+  return (
+    <Interlude title={say("The table cannot be reached", "La table est injoignable")} error={error.message}>
+      <button onClick={retry}>{say("Try again", "Réessayer")}</button>
+    </Interlude>
+  );
 }
 
 function Seated({ table, path }: { table: Table; path: string[] }) {
   useSignal(table.changed);
+  useLayoutEffect(() => remember(table.seat), [table]);
   useLayoutEffect(() => {
-    remember(table.seat);
     table.start(language.value);
     return () => table.stop();
-  }, [table]);
+  }, [table, language.value]);
   const view = (Object.hasOwn(ICONS, path[0] ?? "") ? path[0] : "play") as View;
-  useEffect(() => scrollTo(0, 0), [view]);
+  useEffect(() => void scrollTo(0, 0), [view]);
   const { info, me } = table;
   const game = gameOf(info.ruleset)!;
-  if (!table.state) return <Interlude title={say("Taking your seat…", "Vous prenez place…")} />;
+  if (table.failure) return <Shut error={table.failure} retry={() => location.reload()} />;
+  if (!table.state) return <Waiting />;
   return (
     <TableContext.Provider value={table}>
+      <button
+        class="skip primary"
+        onClick={() => {
+          if (!document.getElementById("log")?.offsetParent) go(href("table", info.id, "log"));
+          setTimeout(() => document.getElementById("log")?.focus());
+        }}
+      >
+        {say("Skip to the log", "Aller au journal")}
+      </button>
       <TopBar title={info.name}>
         <div class="where">
           <h1>{info.name || game.title}</h1>
@@ -79,12 +125,17 @@ function Seated({ table, path }: { table: Table; path: string[] }) {
       </TopBar>
       <main class={`table showing-${view}`}>
         <div class="board stack">
-          <Guarded>
-            <PlayView game={game} />
+          <Guarded key={view === "log" ? "play" : view}>
+            {(view === "play" || view === "log") && <PlayView game={game} />}
+            {view === "replay" && <ReplayView game={game} path={path.slice(1)} />}
+            {view === "seats" && <SeatsView game={game} />}
+            {view === "verify" && <VerifyView />}
           </Guarded>
         </div>
-        <Log game={game} />
-        <Latest game={game} />
+        <Guarded>
+          <Log game={game} />
+          {view === "play" && <Latest game={game} />}
+        </Guarded>
       </main>
     </TableContext.Provider>
   );

@@ -1,0 +1,107 @@
+/** Voiding and opening an entry. */
+
+import { useState } from "preact/hooks";
+import { Problem } from "../../typescript/index.ts";
+import { Mistake } from "../kit/extras.tsx";
+import { Check, Command, Dialog, type EntryView, Notice, TextField, useTable } from "../kit/index.ts";
+import { say } from "../words.ts";
+
+export interface CorrectionProps {
+  entry: EntryView;
+  onClose(): void;
+}
+
+export function isPermanent({ type = "" }: EntryView): boolean {
+  return /^(session_opened|seat_|token_|key_|entry_)/.test(type);
+}
+
+export function Quoted({ seqs }: { seqs: number[] }) {
+  const table = useTable();
+  return (
+    <ul class="quoted">
+      {seqs.map((seq) => (
+        <li key={seq}>
+          <span class="seq">{seq}</span> {table.entry(seq)?.text}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The later entries that a refusal says rest on the one being corrected, and the MJ's consent to void them. */
+export function useDependants() {
+  const [also, setAlso] = useState<number[]>([]);
+  const [agreed, setAgreed] = useState(false);
+  const learn = (error: unknown): never => {
+    const listed = error instanceof Problem && error.problem.also;
+    if (!listed || !listed.length) throw error;
+    setAlso(listed);
+    setAgreed(false);
+    throw new Mistake(
+      say(
+        "Nothing was changed: later entries rest on this one. Tick the box to go on.",
+        "Rien n'a changé : des entrées ultérieures reposent sur celle-ci. Cochez la case pour continuer.",
+      ),
+      "also",
+    );
+  };
+  // Drawn even while empty, so that the refusal finds its field.
+  const view = (
+    <div class="stack tight" hidden={!also.length}>
+      <Notice tone="warn">
+        <Quoted seqs={also} />
+      </Notice>
+      <Check
+        name="also"
+        label={say("Void these too", "Annuler aussi ces entrées")}
+        value={agreed}
+        onChange={setAgreed}
+      />
+    </div>
+  );
+  return { also: agreed ? also : [], learn, view, clear: () => setAlso([]) };
+}
+
+export function VoidDialog({ entry: { seq }, onClose }: CorrectionProps) {
+  const [reason, setReason] = useState("");
+  const { also, learn, view } = useDependants();
+  return (
+    <Dialog title={say(`Void entry ${seq}`, `Annuler l'entrée ${seq}`)} onClose={onClose}>
+      <Quoted seqs={[seq]} />
+      <Command
+        danger
+        submit={say("Void", "Annuler l'entrée")}
+        send={(play) => play("/voids", { seq, reason, also }).catch(learn)}
+        onDone={onClose}
+      >
+        <TextField
+          required
+          name="reason"
+          label={say("Reason", "Motif")}
+          hint={say(
+            "The game goes on as if it had not been. Its dice and your reason stay in the log, for good.",
+            "La partie continue comme si de rien n'était. Ses dés et votre motif restent au journal, pour de bon.",
+          )}
+          value={reason}
+          onChange={setReason}
+        />
+        {view}
+      </Command>
+    </Dialog>
+  );
+}
+
+export function OpenDialog({ entry: { seq }, onClose }: CorrectionProps) {
+  return (
+    <Dialog title={say(`Open entry ${seq}`, `Dévoiler l'entrée ${seq}`)} onClose={onClose}>
+      <Quoted seqs={[seq]} />
+      <p>
+        {say(
+          "Every seat will read it and can check its dice. This cannot be undone.",
+          "Tout le monde pourra la lire et en vérifier les dés. C'est définitif.",
+        )}
+      </p>
+      <Command submit={say("Open to all", "Dévoiler")} send={(play) => play("/openings", { seq })} onDone={onClose} />
+    </Dialog>
+  );
+}

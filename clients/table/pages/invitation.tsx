@@ -1,0 +1,100 @@
+/** A seat's link, and its QR code. */
+
+import { useState } from "preact/hooks";
+import { encode } from "uqr";
+import { invitationLink } from "../../typescript/index.ts";
+import { Copy, Takeaway } from "../kit/copy.tsx";
+import { Dialog, Notice, TextField } from "../kit/index.ts";
+import { HOME } from "../route.ts";
+import { keep, kept } from "../storage.ts";
+import { say } from "../words.ts";
+
+function isLoopback(address: string): boolean {
+  return /^(.+\.)?localhost$|^127\.|^0\.0\.0\.0$|^\[::1?\]$/.test(new URL(address).hostname);
+}
+
+/** The address as typed, with this page's port if it names none. Undefined if it is not an address. */
+function addressIn(typed: string): string | undefined {
+  try {
+    const address = new URL(invitationLink(typed, ""));
+    if (!typed.includes("://") && address.protocol === "http:") address.port ||= location.port;
+    return address.href.replace(/\/#.*/, "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where other devices find this server. A page opened on localhost has to be told. */
+export function sharedAddress(): string {
+  return (isLoopback(HOME) && addressIn(kept("address") ?? "")) || HOME;
+}
+
+function QrCode({ text }: { text: string }) {
+  const { size, data } = encode(text, { border: 4, ecc: "M" });
+  const dark = data.flatMap((row, y) => row.map((on, x) => (on ? `M${x} ${y}h1v1h-1z` : ""))).join("");
+  return (
+    <svg
+      class="qr"
+      viewBox={`0 0 ${size} ${size}`}
+      role="img"
+      aria-label={say("QR code of the link", "QR code du lien")}
+    >
+      <path d={dark} />
+    </svg>
+  );
+}
+
+export function Invitation({ name, token, onClose }: { name: string; token: string; onClose(): void }) {
+  const [typed, setTyped] = useState(kept("address") ?? "");
+  const address = sharedAddress();
+  const link = invitationLink(address, token);
+  return (
+    <Dialog title={say(`Link for ${name}`, `Lien pour ${name}`)} onClose={onClose}>
+      {isLoopback(address) && (
+        <Notice tone="warn">
+          <b>
+            {say(
+              "This link works only on this computer, not on a phone.",
+              "Ce lien ne marche que sur cet ordinateur, pas sur un téléphone.",
+            )}
+          </b>
+          <p>
+            {say("Start Arbitre with ", "Lancez Arbitre avec ")}
+            <code>./run --host 0.0.0.0</code>
+            {say(
+              ", and give below this computer's address on your network.",
+              ", puis donnez ci-dessous l'adresse de cet ordinateur sur votre réseau.",
+            )}
+          </p>
+        </Notice>
+      )}
+      {isLoopback(HOME) && (
+        <TextField
+          verbatim
+          label={say("Address on your network", "Adresse sur votre réseau")}
+          placeholder={`192.168.1.20:${location.port || 80}`}
+          value={typed}
+          onChange={(text) => {
+            keep("address", text);
+            setTyped(text);
+          }}
+        />
+      )}
+      <div class="invitation">
+        <QrCode text={link} />
+        <div class="stack">
+          <p>
+            {say(
+              "Scan it, or send the link privately: whoever has it holds this seat.",
+              "Scannez le code, ou envoyez le lien en privé : qui le détient occupe cette place.",
+            )}
+          </p>
+          <Takeaway label={say("Invitation link", "Lien d'invitation")} text={link} rows={4} />
+          <Copy class="primary" text={link}>
+            {say("Copy the link", "Copier le lien")}
+          </Copy>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,96 @@
+/** What the browser's verifier found, and what it did not look at. */
+
+import type { ComponentChildren } from "preact";
+import type { Report } from "../../typescript/index.ts";
+import { Icon } from "../kit/index.ts";
+import { count, glossary, number, say } from "../words.ts";
+
+const MOST_CELLS = 300;
+const MOST_REASONS = 30;
+
+const verdictName = glossary({
+  checked: ["checked", "contrôlées"],
+  sealed: ["sealed", "scellées"],
+  unconfirmed: ["unconfirmed", "non confirmées"],
+  failed: ["failed", "en défaut"],
+});
+const TONES = { checked: "good", sealed: "secret", unconfirmed: "warn", failed: "bad" };
+
+export function ReportView({ report, children }: { report: Report; children?: ComponentChildren }) {
+  const { ok, findings, counts, faults } = report;
+  const failed = findings.filter(({ verdict }) => verdict === "failed");
+  const doubtful = [...failed, ...findings.filter(({ verdict }) => verdict === "unconfirmed")];
+  const sum = (what: "drawn" | "entered") => findings.reduce((total, finding) => total + finding[what], 0);
+  const first = failed[0]?.seq;
+  // Around the first fault if there is one, and otherwise the end.
+  const from = Math.max(
+    0,
+    Math.min(findings.length - MOST_CELLS, failed[0] ? findings.indexOf(failed[0]) - 20 : Infinity),
+  );
+  return (
+    <div class="report stack">
+      <div class={`verdict ${ok ? "good" : "bad"}`} role="status">
+        <Icon name={ok ? "shield" : "warning"} />
+        <div>
+          <h3>
+            {ok
+              ? say("The chain, the seeds and the dice hold", "La chaîne, les graines et les dés tiennent")
+              : first
+                ? say(`The log breaks at entry ${first}`, `Le journal ne tient pas à l'entrée ${first}`)
+                : say("A receipt does not fit this log", "Un reçu ne correspond pas à ce journal")}
+          </h3>
+          <p>
+            {count(findings.length, ["entry", "entries"], ["entrée", "entrées"])} ·{" "}
+            {count(sum("drawn"), ["die drawn again", "dice drawn again"], ["dé recalculé", "dés recalculés"])} ·{" "}
+            {count(sum("entered"), ["entered by hand", "entered by hand"], ["saisi à la main", "saisis à la main"])}
+          </p>
+        </div>
+      </div>
+      {children}
+      <ol class="cells" aria-hidden="true">
+        {findings.slice(from, from + MOST_CELLS).map(({ seq, verdict }) => (
+          <li class={TONES[verdict]} data-verdict={verdict}>
+            {seq}
+          </li>
+        ))}
+      </ol>
+      <p class="row">
+        {verdictName.options().map(({ value, label }) => (
+          <span class={`badge ${counts[value] ? TONES[value] : ""}`}>
+            {label}
+            {say(":", " :")} {number(counts[value])}
+          </span>
+        ))}
+      </p>
+      {doubtful.slice(0, MOST_REASONS).map(({ seq, verdict, reasons }) => (
+        <p class={`notice ${TONES[verdict]}`}>
+          {say(`Entry ${seq}: ${reasons.join("; ")}.`, `Entrée ${seq} : ${reasons.join(" ; ")}.`)}
+        </p>
+      ))}
+      {faults.slice(0, MOST_REASONS).map((fault) => (
+        <p class="notice bad">{fault}</p>
+      ))}
+      <div class="grid">
+        <Scope title={say("What this browser checked", "Ce que ce navigateur a contrôlé")} lines={report.checked} />
+        <Scope title={say("What it did not check", "Ce qu'il n'a pas contrôlé")} lines={report.notChecked} />
+      </div>
+      <p class="hint">
+        {say("The log's key: ", "Clé du journal : ")}
+        <code>{report.publicKey}</code>
+      </p>
+    </div>
+  );
+}
+
+function Scope({ title, lines }: { title: string; lines: string[] }) {
+  return (
+    <section class="stack tight">
+      <h4 class="eyebrow">{title}</h4>
+      <ul class="rules">
+        {lines.map((line) => (
+          <li>{line}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}

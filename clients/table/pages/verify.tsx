@@ -1,0 +1,238 @@
+/** Verifying with this browser's own code: the live log, or an exported file. */
+
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { keptReceipts, parseReceipt, readExport, verifyExport } from "../../typescript/index.ts";
+import { Refused } from "../kit/command.tsx";
+import { Copy, Takeaway } from "../kit/copy.tsx";
+import { Act, Card, Fold, Icon, Meter, Notice, TextField, useFetched, useTable } from "../kit/index.ts";
+import { ReadAll } from "../log/log.tsx";
+import { count, language, number, say } from "../words.ts";
+import { TopBar } from "./frame.tsx";
+import { ReportView } from "./report.tsx";
+
+/** The receipts in a pasted conversation. One that is cut is kept, to be reported. */
+function receiptsIn(pasted: string): string[] {
+  const pieces = pasted.split(/(?=arbitre1\.)/i).filter((piece) => /^arbitre1\./i.test(piece));
+  const whole = /^arbitre1\.[\w-]{36}\.\d+\.\w{64}\.\w{128}/i;
+  const receipts = pieces.map((piece) => whole.exec(piece.replace(/\s/g, ""))?.[0] ?? piece);
+  return receipts.length || !pasted.trim() ? receipts : [pasted];
+}
+
+function Pasted(props: { value: string; onChange(value: string): void }) {
+  return (
+    <Fold title={say("Check against someone's receipts", "Comparer aux reçus de quelqu'un")}>
+      <TextField multiline verbatim label={say("Receipts", "Reçus")} placeholder="arbitre1.…" {...props} />
+    </Fold>
+  );
+}
+
+function Progress({ done, total }: { done: number; total: number }) {
+  const label = say(
+    `Checking entry ${number(done)} of ${number(total)}…`,
+    `Contrôle de l'entrée ${number(done)} sur ${number(total)}…`,
+  );
+  return (
+    <div class="stack tight">
+      <p>{label}</p>
+      <Meter label={say("Checked", "Contrôlé")} value={done} max={total} tone="good" />
+    </div>
+  );
+}
+
+export function VerifyView() {
+  return (
+    <>
+      <Live />
+      <Keepsakes />
+      <FileCheck />
+    </>
+  );
+}
+
+export function VerifyPage() {
+  return (
+    <>
+      <TopBar />
+      <main class="board stack alone">
+        <h1>{say("Verify a log", "Vérifier un journal")}</h1>
+        <FileCheck />
+      </main>
+    </>
+  );
+}
+
+function Live() {
+  const table = useTable();
+  const { seat, verifier } = table;
+  const [pasted, setPasted] = useState("");
+  // The receipts first: the log must then reach at least as far as they do.
+  const { value: held, error } = useFetched(
+    async (signal) => {
+      const { receipts } = seat;
+      const { last_seq, receipt } = await seat.refresh(signal);
+      return { receipts: [...new Set([...receipts, receipt])], last_seq };
+    },
+    [table.seq],
+  );
+  const ready = held && verifier.seq >= held.last_seq;
+  const report = useMemo(
+    () => (ready ? verifier.report({ receipts: [...receiptsIn(pasted), ...held.receipts] }) : undefined),
+    [ready, held, verifier, verifier.seq, pasted],
+  );
+  return (
+    <Card
+      title={say("This table's log", "Le journal de cette table")}
+      subtitle={say(
+        "Checked here, as it arrives, without taking the server's word.",
+        "Contrôlé ici, au fil de la partie, sans croire le serveur sur parole.",
+      )}
+    >
+      {error && <Refused error={error} />}
+      {report ? (
+        <ReportView report={report} />
+      ) : table.readAll ? (
+        <ReadAll />
+      ) : (
+        <Progress done={verifier.seq} total={table.seq} />
+      )}
+      <Pasted value={pasted} onChange={setPasted} />
+    </Card>
+  );
+}
+
+function Keepsakes() {
+  const { seat, info } = useTable();
+  const download = async () => {
+    const url = URL.createObjectURL(await seat.export());
+    const name = info.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
+    Object.assign(document.createElement("a"), {
+      href: url,
+      download: `arbitre-${name}-${info.last_seq}.json`,
+    }).click();
+    setTimeout(() => URL.revokeObjectURL(url), 60_000);
+  };
+  return (
+    <Card title={say("Keep the proof", "Garder les preuves")}>
+      <p>
+        {say(
+          `A receipt is the host's signature on the log so far. Paste this one, for entry ${info.last_seq}, in your group's chat: it will show up any rewriting of what came before.`,
+          `Un reçu est la signature de l'hébergeur sur le journal à cet instant. Collez celui-ci, pour l'entrée ${info.last_seq}, dans la discussion du groupe : il trahira toute réécriture de ce qui précède.`,
+        )}
+      </p>
+      <Takeaway label={say("Latest receipt", "Dernier reçu")} text={info.receipt} />
+      <div class="row">
+        <Copy text={info.receipt}>{say("Copy the receipt", "Copier le reçu")}</Copy>
+        <Copy
+          text={seat.receipts.join("\n")}
+        >{`${say("Copy all kept here", "Copier tous ceux gardés ici")} (${seat.receipts.length})`}</Copy>
+        <Act send={download}>
+          <Icon name="download" />
+          {say("Download the export", "Télécharger l'export")}
+        </Act>
+      </div>
+      <p class="hint">
+        {say(
+          "The export holds all that your seat may read, its secrets included.",
+          "L'export contient tout ce que votre place peut lire, secrets compris.",
+        )}
+      </p>
+    </Card>
+  );
+}
+
+/** A file may be dropped anywhere: one that missed the mark would replace the page. */
+function useDrop(onFile: (file: File) => void): void {
+  useEffect(() => {
+    const handle = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      const file = event.dataTransfer.files[0];
+      if (event.type === "drop" && file) onFile(file);
+    };
+    const stopper = new AbortController();
+    for (const type of ["dragover", "drop"] as const) addEventListener(type, handle, { signal: stopper.signal });
+    return () => stopper.abort();
+  }, []);
+}
+
+let chosenFiles = 0;
+
+function FileCheck() {
+  const [chosen, setChosen] = useState<{ file: File; id: number }>();
+  const [pasted, setPasted] = useState("");
+  const [progress, setProgress] = useState({ done: 0, total: 0 });
+  const choose = (file: File | undefined) => file && setChosen({ file, id: ++chosenFiles });
+  useDrop(choose);
+  const { value, error, loading } = useFetched(
+    async () => {
+      if (!chosen) return undefined;
+      const log = await readExport(chosen.file, language.value);
+      const kept = keptReceipts(log.session);
+      // An honest export is older than the receipts kept since.
+      const covered = kept.filter((receipt) => (parseReceipt(receipt)?.seq ?? 0) <= log.entries.length);
+      const receipts = [...receiptsIn(pasted), ...covered];
+      const onProgress = (done: number, total: number) => setProgress({ done, total });
+      const report = await verifyExport(log, { language: language.value, receipts, onProgress });
+      return { report, receipts: receipts.length, later: covered.length < kept.length };
+    },
+    [chosen?.id, pasted],
+    pasted ? 300 : 0,
+  );
+  return (
+    <Card
+      class="file-check"
+      title={say("An exported file", "Un fichier exporté")}
+      subtitle={say(
+        "It is read in this browser, and sent nowhere.",
+        "Il est lu dans ce navigateur, et n'est envoyé nulle part.",
+      )}
+    >
+      <label class="drop">
+        <Icon name="log" />
+        <b>
+          {chosen?.file.name ?? say("Drop an export here, or choose one", "Déposez un export ici, ou choisissez-le")}
+        </b>
+        <input
+          type="file"
+          onChange={({ currentTarget }) => {
+            choose(currentTarget.files?.[0]);
+            // The same file, edited, can then be chosen again.
+            currentTarget.value = "";
+          }}
+        />
+      </label>
+      {chosen && loading && <Progress {...progress} />}
+      {!loading && error && <Refused error={error} />}
+      {!loading && value && (
+        <ReportView report={value.report}>
+          {value.receipts ? (
+            <p>
+              {say("Compared with ", "Comparé à ") +
+                count(
+                  value.receipts,
+                  ["receipt kept apart.", "receipts kept apart."],
+                  ["reçu gardé à part.", "reçus gardés à part."],
+                )}
+            </p>
+          ) : (
+            <Notice tone="warn">
+              {say(
+                "No receipt was kept apart from this file. It may agree with itself and still not be the log that was played: ask a player for a receipt.",
+                "Aucun reçu n'a été gardé en dehors de ce fichier. Il peut être cohérent sans être le journal qui a été joué : demandez un reçu à un joueur.",
+              )}
+            </Notice>
+          )}
+          {value.later && (
+            <Notice tone="warn">
+              {say(
+                "This browser has seen later entries than the file's last. It was exported earlier, or cut.",
+                "Ce navigateur a vu des entrées postérieures à la fin du fichier. Il a été exporté plus tôt, ou coupé.",
+              )}
+            </Notice>
+          )}
+        </ReportView>
+      )}
+      <Pasted value={pasted} onChange={setPasted} />
+    </Card>
+  );
+}

@@ -1,0 +1,111 @@
+/** A form for any logged command, from the fields that its replay step lists. Amendments and what-ifs share it. */
+
+import { Mistake } from "../kit/extras.tsx";
+import { Check, Fold, NumberField, type Schemas, Select, TextField, useFetched, useTable } from "../kit/index.ts";
+import { say } from "../words.ts";
+import { fieldName, valueName } from "./terms.ts";
+
+type CommandField = Schemas["CommandField"];
+
+/** New values by path, as JSON text. `null` leaves the field out. */
+export type Edits = Record<string, string | null>;
+
+export function useCommandFields(seq: number | undefined) {
+  const table = useTable();
+  return useFetched(
+    (signal) =>
+      seq !== undefined &&
+      table.seat.get("/replay", { query: { after: seq - 1, until: seq }, signal }).then(({ steps }) => steps[0]),
+    [seq],
+    100,
+  );
+}
+
+export function withEdits(command: object, edits: Edits): Record<string, unknown> {
+  const edited = structuredClone(command) as Record<string, any>;
+  for (const [path, text] of Object.entries(edits)) {
+    const steps = path.match(/[^.[\]]+/g)!;
+    const parent = steps.slice(0, -1).reduce((part, step) => part[step], edited);
+    try {
+      parent[steps.at(-1)!] = JSON.parse(text ?? "null");
+    } catch {
+      throw new Mistake(say('Write it as JSON, such as ["a", "b"].', 'Écrivez-le en JSON, comme ["a", "b"].'), path);
+    }
+  }
+  return edited;
+}
+
+/** Left-out fields that disputes are often about. */
+const USUAL = /(^|\.)(difficulty|modifier|threshold)$/;
+
+interface Props {
+  fields: CommandField[];
+  edits: Edits;
+  onChange(edits: Edits): void;
+  /** Another name under which the server may refuse a field. */
+  alias?(path: string): string | undefined;
+}
+
+export function CommandFields({ fields, edits, onChange, alias }: Props) {
+  const input = (field: CommandField) => (
+    <CommandInput
+      key={field.field}
+      field={field}
+      name={[field.field, alias?.(field.field) ?? []].flat()}
+      text={field.field in edits ? edits[field.field]! : (field.value ?? null)}
+      onChange={(text) => {
+        const { [field.field]: _, ...others } = edits;
+        onChange(text === (field.value ?? null) ? others : { ...edits, [field.field]: text });
+      }}
+    />
+  );
+  const isMain = ({ field, value, kind }: CommandField) =>
+    USUAL.test(field) ||
+    (value !== undefined && kind !== "list" && kind !== "object" && !/(^|\.)(id|seat|name|fight)$/.test(field));
+  const others = fields.filter((field) => !isMain(field));
+  return (
+    <>
+      <div class="edits">{fields.filter(isMain).map(input)}</div>
+      {others.length > 0 && (
+        <Fold quiet title={say("Other fields", "Autres champs")}>
+          <div class="edits">{others.map(input)}</div>
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function CommandInput(props: {
+  field: CommandField;
+  name: string[];
+  text: string | null;
+  onChange(text: string | null): void;
+}) {
+  const { field, name, text, onChange } = props;
+  const shared = { label: fieldName(field.field), name };
+  if (field.kind === "list" || field.kind === "object") {
+    return (
+      <TextField
+        verbatim
+        {...shared}
+        placeholder="JSON"
+        value={text ?? ""}
+        onChange={(typed) => onChange(typed || null)}
+      />
+    );
+  }
+  const value = JSON.parse(text ?? "null") ?? undefined;
+  const set = (given: unknown) => onChange(given === undefined || given === "" ? null : JSON.stringify(given));
+  if (field.kind === "boolean") {
+    return <Check {...shared} value={value} onChange={(on) => set(on || field.value ? on : undefined)} />;
+  }
+  if (field.choices) {
+    const options = field.choices.map((choice) => ({
+      value: field.kind === "integer" ? Number(choice) : choice,
+      label: valueName(choice),
+    }));
+    return <Select {...shared} value={value} onChange={set} options={[{ value: undefined, label: "—" }, ...options]} />;
+  }
+  const Input = field.kind === "integer" ? NumberField : TextField;
+  return <Input {...shared} value={value} onChange={set} />;
+}

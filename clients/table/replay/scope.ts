@@ -1,0 +1,46 @@
+/** What a replay covers: a fight, or a stretch of the log. Each has its own routes. */
+
+import type { Schemas, Seat } from "../../typescript/index.ts";
+
+export interface Scope {
+  fight?: string;
+  range?: { after: number; until: number };
+}
+
+export async function stepsOf(
+  seat: Seat,
+  { fight, range }: Scope,
+  signal: AbortSignal,
+): Promise<Schemas["ReplayStep"][]> {
+  if (!fight) return (await seat.get("/replay", { query: range, signal })).steps;
+  const steps: Schemas["ReplayStep"][] = [];
+  for (let more = true; more;) {
+    const page = await seat.get("/fights/{fight}/replay", {
+      path: { fight },
+      query: { after: steps.at(-1)?.seq },
+      signal,
+    });
+    steps.push(...page.steps);
+    more = page.more;
+  }
+  return steps;
+}
+
+export type Format = "plain" | "markdown" | "bbcode";
+
+export function textOf(seat: Seat, { fight, range }: Scope, format: Format, signal: AbortSignal): Promise<string> {
+  const query = { ...range, format };
+  return fight
+    ? seat.text("/fights/{fight}/replay/text", { path: { fight }, query, signal })
+    : seat.text("/replay/text", { query, signal });
+}
+
+export function whatIf(
+  seat: Seat,
+  { fight, range }: Scope,
+  asked: Schemas["WhatIfRequest"],
+): Promise<Schemas["WhatIf"]> {
+  return fight
+    ? seat.ask("/fights/{fight}/what-ifs", asked, { path: { fight } })
+    : seat.ask("/what-ifs", { ...range, ...asked });
+}

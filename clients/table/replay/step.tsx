@@ -1,0 +1,150 @@
+/** One step of a replay: the dice, how they led to the outcome, the odds and the rules. */
+
+import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw } from "../kit/index.ts";
+import { glossary, say, signed } from "../words.ts";
+
+export type ReplayStep = Schemas["ReplayStep"];
+
+const verdictName = glossary({
+  verified: ["decided again: it holds", "arbitré de nouveau : conforme"],
+  sealed: ["sealed", "scellé"],
+  unconfirmed: ["unconfirmed", "non confirmé"],
+  failed: ["does not hold", "ne tient pas"],
+  hypothetical: ["imagined", "imaginé"],
+});
+const TONES: Record<string, "good" | "bad" | "warn" | "secret"> = {
+  verified: "good",
+  failed: "bad",
+  unconfirmed: "warn",
+  sealed: "secret",
+};
+const standingName = glossary({
+  text: ["written rule", "règle écrite"],
+  ruling: ["Arbitre's ruling", "choix d'Arbitre"],
+  extra: ["from the wider game", "hors du texte de base"],
+});
+
+function amount({ amount, unit }: Schemas["ExplainedModifier"]): string {
+  return signed(amount) + (unit === "dice" ? "D" : "");
+}
+
+/** The step's throws, on felt. */
+export function Tray({ step }: { step: ReplayStep }) {
+  if (!step.throws.length) return null;
+  return (
+    <div class="tray felt" key={step.seq}>
+      {step.throws.map(({ title, dice, modifiers, total }) => {
+        const flat = modifiers.filter(({ unit }) => unit === "flat");
+        return (
+          <div>
+            <Throw {...{ title, dice, total }} plus={flat.map(amount).join(" ")} />
+            {modifiers.length > 0 && (
+              <p class="hint">{modifiers.map((each) => `${amount(each)} ${each.source}`).join(" · ")}</p>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+export function Changes({ step }: { step: ReplayStep }) {
+  return (
+    <ul class="changes">
+      {step.changes.map(({ name, what, before, after }) => (
+        <li>
+          <span>
+            <b>{name}</b> <span class="muted">{what}</span>
+          </span>
+          <span>
+            {before && <span class="muted">{before} → </span>}
+            <b>{after || "—"}</b>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Step({ step }: { step: ReplayStep }) {
+  const { dice, voided } = step;
+  return (
+    <article class={`step stack ${voided ? "voided" : ""}`} data-seq={step.seq}>
+      <div class="row">
+        <span class="eyebrow">
+          {say("Entry", "Entrée")} {step.seq} · {step.seat_name}
+        </span>
+        <Badge tone={TONES[step.verdict]}>
+          {step.verdict === "verified" && <Icon name="check" />}
+          {verdictName(step.verdict)}
+        </Badge>
+        {dice?.rolls.some(({ entered }) => entered) && (
+          <Badge tone="warn">{say("entered by hand", "saisi à la main")}</Badge>
+        )}
+        {step.amends && <Badge>{say(`amends ${step.amends}`, `corrige le ${step.amends}`)}</Badge>}
+        {step.opened && <Badge>{say("opened", "dévoilé")}</Badge>}
+      </div>
+      <p class="step-text" aria-live="polite">
+        {step.text}
+      </p>
+      {voided && <Notice tone="bad">{voided.text}</Notice>}
+      {step.verdict_reasons.length > 0 && (
+        <Notice tone={TONES[step.verdict]}>{step.verdict_reasons.join(" · ")}</Notice>
+      )}
+      {step.call && <Notice>{step.call.text}</Notice>}
+      <Tray step={step} />
+      {(step.lines.length > 0 || step.chances.length > 0) && (
+        <div class="grid reading">
+          {step.lines.length > 0 && (
+            <section class="stack tight">
+              <h3 class="eyebrow">{say("How it was decided", "Comment c'est arbitré")}</h3>
+              <ol class="reasoning">
+                {step.lines.map((line) => (
+                  <li>{line}</li>
+                ))}
+              </ol>
+            </section>
+          )}
+          {step.chances.length > 0 && (
+            <section class="stack tight">
+              <h3 class="eyebrow">{say("The odds of it", "Les chances que cela arrive")}</h3>
+              {step.chances.map(({ outcome, probability }) => (
+                <Odds label={outcome} probability={probability} />
+              ))}
+            </section>
+          )}
+        </div>
+      )}
+      {step.rules.length > 0 && (
+        <Fold
+          open={step.rules.length <= 2}
+          title={`${say("Rules applied", "Règles appliquées")} (${step.rules.length})`}
+        >
+          <ul class="rules">
+            {step.rules.map(({ standing, text }) => (
+              <li>
+                {text} <Badge tone={standing === "text" ? undefined : "warn"}>{standingName(standing)}</Badge>
+              </li>
+            ))}
+          </ul>
+        </Fold>
+      )}
+      {dice && dice.rolls.length > 0 && (
+        <Fold title={say("Where the dice came from", "D'où viennent les dés")}>
+          <dl class="facts">
+            <dt>{say("Dice", "Dés")}</dt>
+            <dd>{dice.text}</dd>
+            <dt>{say("Seed", "Graine")}</dt>
+            <dd>
+              <code>{dice.seed}</code>
+            </dd>
+            <dt>Nonce</dt>
+            <dd>
+              <code>{dice.nonce || "—"}</code>
+            </dd>
+          </dl>
+        </Fold>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,61 @@
+import { Icon } from "../kit/index.ts";
+import { say } from "../words.ts";
+import type { ReplayStep } from "./step.tsx";
+
+interface Props {
+  /** The entries that can be stepped to. */
+  seqs: number[];
+  index: number;
+  /** Those of them that have been read. */
+  steps: ReplayStep[];
+  /** Those that a what-if changes. */
+  differing: number[];
+  onGo(seq: number): void;
+}
+
+/** Past this many steps, their marks would run together. */
+const MOST_MARKS = 80;
+
+export function Timeline({ seqs, index, steps, differing, onGo }: Props) {
+  const last = seqs.length - 1;
+  const button = (icon: "first" | "previous" | "next" | "last", to: number, name: string) => {
+    const stuck = to === index || to < 0 || to > last;
+    return (
+      <button class={`to-${icon}`} aria-label={name} aria-disabled={stuck} onClick={() => stuck || onGo(seqs[to]!)}>
+        <Icon name={icon} />
+      </button>
+    );
+  };
+  const mark = (seq: number) => {
+    const step = steps.find((each) => each.seq === seq);
+    if (differing.includes(seq)) return "differs";
+    if (step?.voided) return "void";
+    return step?.throws.length ? (step.changes.length ? "decisive" : "rolled") : undefined;
+  };
+  const place = say(`Step ${index + 1} of ${seqs.length}`, `Étape ${index + 1} sur ${seqs.length}`);
+  return (
+    <div class="timeline" role="group" aria-label={say("Timeline", "Frise")}>
+      {button("first", 0, say("First step", "Première étape"))}
+      {button("previous", index - 1, say("Previous step", "Étape précédente"))}
+      <div class="track">
+        <div class="marks" aria-hidden="true">
+          {seqs.length <= MOST_MARKS && seqs.map((seq) => <i class={mark(seq)} />)}
+        </div>
+        <input
+          type="range"
+          aria-label={say("Step", "Étape")}
+          aria-valuetext={place}
+          min={0}
+          max={last}
+          value={index}
+          onInput={({ currentTarget }) => onGo(seqs[currentTarget.valueAsNumber]!)}
+        />
+      </div>
+      {button("next", index + 1, say("Next step", "Étape suivante"))}
+      {button("last", last, say("Last step", "Dernière étape"))}
+      <span class="place" aria-hidden="true">
+        {index + 1} / {seqs.length}
+      </span>
+    </div>
+  );
+}
