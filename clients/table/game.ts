@@ -1,6 +1,6 @@
 /** What a rule set gives the page. See README.md. */
 
-import type { ComponentType } from "preact";
+import type { ComponentChildren, ComponentType } from "preact";
 import type { EntryView, Schemas, Seat } from "../typescript/index.ts";
 import type { ThrowProps } from "./kit/dice.tsx";
 import type { Table } from "./store.ts";
@@ -20,6 +20,8 @@ export interface Game<State = any, Options = any> {
   Summary: ComponentType<{ state: State; fight?: string }>;
   /** An entry's dice. Without an answer, the log draws its `rolls` plainly. */
   throws?(entry: EntryView): ThrowProps[] | undefined;
+  /** An entry told at length, in place of its dice and its text. */
+  told?(entry: EntryView): ComponentChildren;
   /** What a seat may do about an entry in force, such as a follow-up. It is drawn under the entry, in the log. */
   Actions?: ComponentType<{ table: Table<State>; entry: EntryView }>;
   /** Names for the fights that can be replayed. A fight that is left out goes by its id. */

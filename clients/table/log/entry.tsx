@@ -37,10 +37,14 @@ export function Entry(props: { entry: EntryView; game: Game; menu?: ComponentChi
         <Marks entry={entry} />
         {props.menu}
       </div>
-      {throwsOf(entry, game).map((each) => (
-        <Throw {...each} />
-      ))}
-      <p class="entry-text">{entry.note?.text ?? entry.text}</p>
+      {game.told?.(entry) ?? (
+        <>
+          {throwsOf(entry, game).map((each) => (
+            <Throw {...each} />
+          ))}
+          <p class="entry-text">{entry.note?.text ?? entry.text}</p>
+        </>
+      )}
       {entry.reason && !entry.text.includes(entry.reason) && <p class="hint">{entry.reason}</p>}
       {entry.unused?.length ? (
         <p class="hint">
