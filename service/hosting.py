@@ -1,4 +1,4 @@
-"""What a host does to a session from outside the API."""
+"""What a host does to sessions from outside the API."""
 
 import secrets
 
@@ -8,6 +8,7 @@ from arbitre.domain.ruling import Order
 from arbitre.domain.session.seats import ReplaceToken
 from arbitre.domain.words import excerpt
 from arbitre.service import tokens
+from arbitre.service.store import roster, rotation
 from arbitre.service.store.store import open_store
 from arbitre.service.store.submission import Submission
 
@@ -17,7 +18,7 @@ async def reset_token(url: str, session: str, seat: str) -> str:
         head = await store.sessions.fresh(session)
         seats = [seat.id for seat in Sight(head.state, None).all(Seat) if not seat.revoked]
         if not seats:
-            raise NotFound("unknown_session", f"There is no session {session}.", f"Il n'y a pas de partie {session}.")
+            raise _no_session(session)
         if seat not in seats:
             raise NotFound(
                 "unknown_seat",
@@ -28,3 +29,34 @@ async def reset_token(url: str, session: str, seat: str) -> str:
         grant = tokens.new_grant(session, seat, secret)
         await store.submit(Submission(session, Order(seat, ReplaceToken(seat, by_host=True)), grant=grant))
         return tokens.token_from(session, secret, grant.salt)
+
+
+async def all_sessions(url: str) -> list[roster.Summary]:
+    async with open_store(url) as store:
+        found = [each async for ids in roster.pages(store.pool) for each in await roster.summaries(store.pool, ids)]
+    return sorted(found, key=lambda session: session.last_entry_at, reverse=True)
+
+
+async def one_session(url: str, session: str) -> roster.Summary:
+    async with open_store(url) as store:
+        if found := await roster.summaries(store.pool, [session]):
+            return found[0]
+    raise _no_session(session)
+
+
+async def erase_session(url: str, session: str) -> None:
+    async with open_store(url) as store:
+        await roster.erase(store.pool, session)
+
+
+async def rotate_key(url: str) -> rotation.Rotation:
+    async with open_store(url) as store:
+        return await rotation.rotate(store)
+
+
+def _no_session(session: str) -> NotFound:
+    return NotFound(
+        "unknown_session",
+        f"There is no session {session}. `arbitre list-sessions` gives the ids.",
+        f"Il n'y a pas de partie {session}. `arbitre list-sessions` donne leurs identifiants.",
+    )

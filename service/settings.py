@@ -15,3 +15,10 @@ class Settings(msgspec.Struct, frozen=True):
     open_creation: bool = False
     # The origins whose pages may call the API, as browsers write them. None listed means any.
     cors_origins: tuple[str, ...] = ()
+    # Multiplies every allowance. 0 lifts them all.
+    rate_limit: float = 1.0
+    # The networks whose X-Forwarded-For and X-Forwarded-Proto are believed.
+    trusted_proxies: tuple[str, ...] = ("127.0.0.0/8", "::1")
+    access_log: bool = False
+    # When set, /metrics takes this bearer token. Otherwise it answers this machine alone.
+    metrics_key: str | None = None

@@ -1,5 +1,6 @@
 """Run the application under uvicorn, in this process or in several."""
 
+import ipaddress
 import multiprocessing
 import os
 import signal
@@ -13,8 +14,10 @@ from litestar.types import ASGIApp
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from arbitre.service import metrics
 from arbitre.service.api.app import create_app
 from arbitre.service.connections import Connection, stopping
+from arbitre.service.logs import log_as_json
 from arbitre.service.settings import Settings
 
 DRAIN_SECONDS = 3
@@ -34,7 +37,10 @@ def run_workers(settings: Settings, listener: socket.socket) -> bool:
         ws="none",
         lifespan="on",
         access_log=False,
+        log_config=None,
         log_level="warning",
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=_as_peers(settings.trusted_proxies),
         server_header=False,
         # Longer than the minute for which proxies reuse a connection, so that they are the ones to close it.
         timeout_keep_alive=75,
@@ -54,11 +60,19 @@ def run_workers(settings: Settings, listener: socket.socket) -> bool:
     supervisor = Multiprocess(config, [listener])
     # uvicorn would take a closed terminal for an order to restart the workers.
     signal.signal(signal.SIGHUP, on_hangup)
-    supervisor.run()
+    with metrics.shared_by_new_processes():
+        supervisor.run()
     return all(worker.exitcode != STARTUP_FAILURE for worker in supervisor.processes)
 
 
+def _as_peers(networks: tuple[str, ...]) -> list[str]:
+    """A socket that takes both versions shows an IPv4 peer as ::ffff:a.b.c.d."""
+    old = [network for network in map(ipaddress.ip_network, networks) if network.version == 4]
+    return [*networks, *(f"::ffff:{network.network_address}/{96 + network.prefixlen}" for network in old)]
+
+
 def _application(settings: Settings) -> ASGIApp:
+    log_as_json()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     return create_app(settings, stopping)

@@ -12,6 +12,7 @@ from arbitre.domain.refusal import Invalid, NotFound
 from arbitre.service import tokens
 from arbitre.service.api.decoding import S, decode_body, decode_query, from_text
 from arbitre.service.api.problems import TooLarge, language, no_such_route
+from arbitre.service.api.rates import Toll
 from arbitre.service.log.canonical import canonical
 from arbitre.service.log.head import Head
 from arbitre.service.log.views import Viewer
@@ -34,6 +35,7 @@ class Call:
         self.request = request
         self.store = store
         self.settings = settings
+        self.toll: Toll = request.scope["state"]["toll"]
         self.lang = language(self.header("accept-language"))
 
     def header(self, name: str) -> str:
@@ -62,12 +64,17 @@ class Call:
     async def caller(self, *, fresh: bool = True) -> Caller:
         """Only a command may go by the cache, since its token is checked again as it is written."""
         session, token_hash = self.session, tokens.hash_of(self.bearer)
-        head = None if fresh else self.store.sessions.cached(session)
-        if head is None or (seat := head.seat_of(token_hash)) is None:
+        head = self.store.sessions.cached(session)
+        seat = head.seat_of(token_hash) if head else None
+        if seat:
+            self.toll.pay_as_seat(session, seat.id)
+        else:
+            self.toll.require_good_standing()
+        if fresh or head is None or seat is None:
             head = await self.store.sessions.fresh(session)
-            seat = head.seat_of(token_hash)
-        if seat is None:
-            raise dead_token() if head.seq else _unknown_session()
+            if (seat := head.seat_of(token_hash)) is None:
+                raise dead_token() if head.seq else _unknown_session()
+            self.toll.pay_as_seat(session, seat.id)
         return Caller(seat, token_hash, head)
 
     def viewer(self, seat: Seat, head: Head, *, proof: bool = False) -> Viewer:
@@ -114,8 +121,12 @@ class Call:
         return sha256(canonical((self.request.scope["path"], body))).digest()
 
 
-def _unknown_session() -> NotFound:
-    return NotFound(
+class UnknownSession(NotFound):
+    pass
+
+
+def _unknown_session() -> UnknownSession:
+    return UnknownSession(
         "unknown_session",
         "There is no such session for this token. Check that the address and the token go together.",
         "Cette partie n'existe pas pour ce jeton. Vérifiez que l'adresse et le jeton vont ensemble.",

@@ -12,6 +12,7 @@ from litestar.exceptions import HTTPException
 from arbitre.domain.fields import Output
 from arbitre.domain.refusal import Forbidden, Invalid, NotFound, Refusal
 from arbitre.domain.words import Lang, one_line
+from arbitre.service.api.rates import RateLimited
 from arbitre.service.store.database import UNAVAILABLE
 from arbitre.service.store.feeds import TooManyStreams
 from arbitre.service.store.submission import Busy, KeyReused, Unauthorized
@@ -66,6 +67,7 @@ _STATUSES: dict[type[Refusal], int] = {
     TooLarge: 413,
     KeyReused: 422,
     TooManyStreams: 429,
+    RateLimited: 429,
     Fault: 500,
     Busy: 503,
 }
@@ -104,6 +106,8 @@ def answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]
         also=None if refusal.also is None else list(refusal.also),
     )
     headers = _HEADERS.get(status, {}) | ((isinstance(error, HTTPException) and error.headers) or {})
+    if isinstance(refusal, RateLimited):
+        headers["Retry-After"] = str(refusal.seconds)
     # With no charset, Dart's HTTP client reads this type as Latin-1.
     media_type = f"{MEDIA_TYPE}; charset=utf-8"
     return Response(msgspec.json.encode(problem), status_code=status, media_type=media_type, headers=headers)

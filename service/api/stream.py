@@ -11,6 +11,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import Receive, Scope, Send
 from msgspec.structs import replace
 
+from arbitre.service import metrics
 from arbitre.service.api.call import Call, Caller
 from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Head
@@ -41,7 +42,7 @@ def following(call: Call, caller: Caller, after: int) -> Iterator[Reader]:
             pass
         reader.end()
 
-    with call.store.feeds.following(caller.head, caller.seat, after) as reader:
+    with call.store.feeds.following(caller.head, caller.seat, after) as reader, metrics.streams.track_inprogress():
         watching = asyncio.create_task(watch(reader))
         try:
             yield reader

@@ -2,7 +2,7 @@
 
 import click
 
-from arbitre.service.cli import hosting, offline
+from arbitre.service.cli import hosting, offline, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -19,5 +19,5 @@ def openapi() -> None:
     click.echo(rendered().encode(), nl=False)
 
 
-for _command in (*hosting.COMMANDS, *offline.COMMANDS):
+for _command in (*hosting.COMMANDS, *upkeep.COMMANDS, *offline.COMMANDS):
     main.add_command(_command)

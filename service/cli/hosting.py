@@ -1,7 +1,9 @@
 """The host's commands."""
 
 import asyncio
+import ipaddress
 import re
+import signal
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -38,6 +40,22 @@ def _origin(text: str) -> str:
     raise click.BadParameter(f"{text!r} is not an origin. Write each one in full, as in https://vtt.example:30000.")
 
 
+def _proxies(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    texts = " ".join(given).replace(",", " ").lower().split()
+    if not texts:
+        return Settings().trusted_proxies
+    try:
+        return () if texts == ["none"] else tuple(str(ipaddress.ip_network(text, strict=False)) for text in texts)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}. Give addresses such as 10.0.0.5 or 10.0.0.0/8, or none alone.") from None
+
+
+def _factor(context: click.Context, option: click.Parameter, factor: float) -> float:
+    if factor != 0 and not 0.001 <= factor <= 1000:
+        raise click.BadParameter("give 0 to lift the limits, or a factor between 0.001 and 1000.")
+    return factor
+
+
 data_dir_option = _option("--data-dir", "Where the private PostgreSQL keeps its data.")
 database_url_option = _option("--database-url", "Use this PostgreSQL server instead of a private one.")
 
@@ -59,36 +77,76 @@ database_url_option = _option("--database-url", "Use this PostgreSQL server inst
     show_envvar=True,
     help="Let only pages of this origin call the API. Repeat it, or use commas. By default any may.",
 )
+@_option("--rate-limit", "Multiply every rate limit. 0 lifts them.", default=1.0, metavar="FACTOR", callback=_factor)
+@click.option(
+    "--trusted-proxy",
+    "trusted_proxies",
+    multiple=True,
+    callback=_proxies,
+    envvar="ARBITRE_TRUSTED_PROXIES",
+    show_envvar=True,
+    help="Believe X-Forwarded-For and -Proto from this address or network, or from none. By default, from loopback.",
+)
+@_option("--access-log", "Log one line for each request.", is_flag=True)
+@_option("--metrics-key", "The key that reads /metrics. With none, only this machine may.")
 def serve(**settings: Any) -> None:
     """Migrate the database and serve the API."""
     from arbitre.service.serve import ServeError
     from arbitre.service.serve import serve as run
-    from arbitre.service.store.migrate import NewerDatabase
 
     try:
         run(Settings(**settings))
-    except (ServeError, NewerDatabase) as error:
+    except ServeError as error:
         raise click.ClickException(str(error)) from error
+
+
+def folder_of(data_dir: str | None) -> Path:
+    from arbitre.service.store.data_dir import default_data_dir
+
+    return Path(data_dir).expanduser().absolute() if data_dir else default_data_dir()
 
 
 @contextmanager
-def database(data_dir: str | None, database_url: str | None) -> Iterator[str]:
-    """The URL of the host's database, migrated, whether or not the service is running."""
+def database(
+    data_dir: str | None, database_url: str | None, *, migrated: bool = True, create: bool = False
+) -> Iterator[str]:
+    """The URL of the host's database, whether or not the service is running."""
+    from arbitre.service.store.cluster import attach_or_start
+    from arbitre.service.store.migrate import check_database, migrate
+
+    source = nullcontext(database_url) if database_url else attach_or_start(folder_of(data_dir), create=create)
+    with explained(), source as url:
+        asyncio.run(check_database(url))
+        if migrated:
+            migrate(url)
+        yield url
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """What goes wrong with the database becomes a message, and a signal leaves no draft or PostgreSQL behind."""
     import asyncpg
 
     from arbitre.domain.refusal import Refusal
-    from arbitre.service.store.cluster import ClusterError, attach_or_start, default_data_dir
-    from arbitre.service.store.migrate import NewerDatabase, migrate
+    from arbitre.service.store.backups import BackupError
+    from arbitre.service.store.cluster import ClusterError
+    from arbitre.service.store.database import UNAVAILABLE
+    from arbitre.service.store.migrate import UnfitDatabase
 
-    folder = Path(data_dir).expanduser().absolute() if data_dir else default_data_dir()
+    fatal = [request for request in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(request) == signal.SIG_DFL]
+    for request in fatal:
+        signal.signal(request, signal.default_int_handler)
     try:
-        with nullcontext(database_url) if database_url else attach_or_start(folder) as url:
-            migrate(url)
-            yield url
-    except (ClusterError, NewerDatabase, Refusal) as error:
+        yield
+    except (BackupError, ClusterError, UnfitDatabase, Refusal) as error:
         raise click.ClickException(str(error)) from error
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        raise click.ClickException(f"The database cannot be used: {error}") from error
+    except (asyncpg.PostgresError, *UNAVAILABLE) as error:
+        # The lines after the first can quote a row.
+        reason = str(error).partition("\n")[0] or "it does not answer"
+        raise click.ClickException(f"The database cannot be used: {reason}") from error
+    finally:
+        for request in fatal:
+            signal.signal(request, signal.SIG_DFL)
 
 
 @click.command()

@@ -68,6 +68,11 @@ def find_binaries(major: int | None = None) -> Path | None:
     return None
 
 
+def newest_major() -> int:
+    """Among the servers on this machine, or 0."""
+    return max((_major_version(folder) or 0 for folder in _candidates()), default=0)
+
+
 def require_binaries(major: int | None = None) -> Path:
     folder = find_binaries(major) or _install_from_conda_forge(major)
     if folder:

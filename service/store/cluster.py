@@ -6,13 +6,13 @@ import shutil
 import socket
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from arbitre.service.store.binaries import ClusterError, require_binaries
-from arbitre.service.store.data_dir import default_data_dir, kept_secret, make_data_dir
+from arbitre.service.store.data_dir import default_data_dir, kept_secret, make_data_dir, sync_folder
 from arbitre.service.store.postmaster import (
     ROLE,
     Postmaster,
@@ -28,12 +28,23 @@ __all__ = ["ClusterError", "attach_or_start", "client_binary", "default_data_dir
 
 logger = logging.getLogger(__name__)
 ATTACH_SECONDS = 60
+NEXT_CLUSTER = "postgres.next"
+"""A whole cluster, about to take the place of the one that it was copied from."""
 
 
 @contextmanager
 def private_postgres(data_dir: Path) -> Iterator[str]:
     """Run the data directory's PostgreSQL, creating it if need be, and yield its URL."""
     data_dir = data_dir.expanduser().absolute()
+    with holding(data_dir) as lock, ExitStack() as stack:
+        with _explained(data_dir):
+            url = stack.enter_context(running(data_dir, lock))
+        yield url
+
+
+@contextmanager
+def holding(data_dir: Path) -> Iterator[int]:
+    """Keep any service off the data directory, and yield its lock."""
     with ExitStack() as stack:
         with _explained(data_dir):
             make_data_dir(data_dir)
@@ -43,24 +54,43 @@ def private_postgres(data_dir: Path) -> Iterator[str]:
                     f"Arbitre is already running on {data_dir} (process {lock_signer(lock) or 'starting'}). "
                     "Stop it first, or choose another --data-dir."
                 )
-            url = stack.enter_context(_running(data_dir, lock))
-        yield url
+            finish_upgrade(data_dir)
+        yield lock
 
 
 @contextmanager
-def attach_or_start(data_dir: Path) -> Iterator[str]:
-    """Yield the URL of an existing cluster, which is started for the occasion if no service holds it."""
+def attach_or_start(data_dir: Path, *, create: bool = False) -> Iterator[str]:
+    """Yield the URL of a cluster, which is started for the occasion if no service holds it."""
     data_dir = data_dir.expanduser().absolute()
     with ExitStack() as stack:
         with _explained(data_dir):
-            if major_version(data_dir) is None:
-                raise ClusterError(
-                    f"There is no Arbitre database in {data_dir}. "
-                    "Pass the --data-dir or --database-url that the service uses."
-                )
+            if create:
+                make_data_dir(data_dir)
+                finish_upgrade(data_dir)
+            else:
+                require_cluster(data_dir)
             lock = stack.enter_context(opened(data_dir / "arbitre.lock"))
-            url = _url_of_holder(data_dir, lock) or stack.enter_context(_running(data_dir, lock))
+            url = _url_of_holder(data_dir, lock) or stack.enter_context(running(data_dir, lock))
         yield url
+
+
+def require_cluster(data_dir: Path) -> int:
+    """Its major version."""
+    with _explained(data_dir):
+        finish_upgrade(data_dir)
+        if major := major_version(data_dir):
+            return major
+    raise ClusterError(
+        f"There is no Arbitre database in {data_dir}. Pass the --data-dir or --database-url that the service uses."
+    )
+
+
+def finish_upgrade(data_dir: Path) -> None:
+    """An upgrade ends with two renames. After a crash between them, the directory must not pass for a new one."""
+    if not (data_dir / "postgres").exists():
+        with suppress(FileNotFoundError, NotADirectoryError):
+            (data_dir / NEXT_CLUSTER).rename(data_dir / "postgres")
+            sync_folder(data_dir)
 
 
 def client_binary(name: str, data_dir: Path | None = None) -> Path:
@@ -81,8 +111,7 @@ def _explained(data_dir: Path) -> Iterator[None]:
     except OSError as error:
         reason = "it is not a folder" if os.path.isfile(data_dir) else error.strerror
         raise ClusterError(
-            f"The data directory {data_dir} cannot be used: {reason}. "
-            "Choose a --data-dir that this user can write to."
+            f"The data directory {data_dir} cannot be used: {reason}. Choose a --data-dir that this user can write to."
         ) from error
 
 
@@ -100,9 +129,10 @@ def _url_of_holder(data_dir: Path, lock: int) -> str | None:
 
 
 @contextmanager
-def _running(data_dir: Path, lock: int) -> Iterator[str]:
+def running(data_dir: Path, lock: int, *, major: int | None = None, settings: Sequence[str] = ()) -> Iterator[str]:
+    """For the holder of the lock: run the cluster, and yield its URL."""
     sign_lock(lock, os.getpid())
-    postmaster = Postmaster(data_dir)
+    postmaster = Postmaster(data_dir, major, settings)
     if postmaster.cluster.exists() and not (data_dir / "postgres.password").exists():
         raise ClusterError(
             f"{postmaster.cluster} has no postgres.password beside it. Put that file back, "

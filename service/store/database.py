@@ -1,13 +1,30 @@
-"""The pool of connections."""
+"""Connections to PostgreSQL: to the primary among several hosts, through a pooler, and never waiting for ever."""
 
-from typing import TYPE_CHECKING, Any
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
 
 import asyncpg
 
 if TYPE_CHECKING:
-    Pool = asyncpg.Pool[asyncpg.Record]
+    Connection = asyncpg.Connection[asyncpg.Record]
 else:
-    Pool = asyncpg.Pool
+    Connection = asyncpg.Connection
+
+T = TypeVar("T")
+
+POOL_SIZE = 8
+ANSWER_SECONDS = 5.0
+"""A database that takes longer to answer, or to accept a connection, is held to be away."""
+_GRACE_SECONDS = 1.0
+"""After such a silence, how long requests wait for a sign of life. From then on they fail at once."""
+_IDLE_SECONDS = 240
+"""Routers forget a quiet connection without telling either end."""
 
 UNAVAILABLE = (
     OSError,
@@ -16,14 +33,232 @@ UNAVAILABLE = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
-    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.PostgresSystemError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.InvalidTransactionStateError,  # read-only, for one
 )
 """The errors that say that the database is away, rather than that a statement is wrong."""
 
-
-async def connect(url: str) -> Pool:
-    return await asyncpg.create_pool(url, min_size=1, max_size=8, timeout=5, command_timeout=30, reset=_leave_as_is)
+_log = logging.getLogger(__name__)
 
 
-async def _leave_as_is(connection: Any) -> None:
-    """Nothing sets anything on a pooled connection, so the round trip that would reset it is saved."""
+async def open_connection(url: str, seconds: float, **options: Any) -> Connection:
+    """Of several hosts, to one that takes writes. asyncpg alone would spend all its time on a first that is silent."""
+    hosts = _hosts(url)
+    if len(hosts) > 1:
+        options["target_session_attrs"] = "read-write"
+    *others, last = hosts
+    for host in others:
+        with suppress(*UNAVAILABLE):
+            return await _open(hosts, host, seconds, options)
+    return await _open(hosts, last, seconds, options)
+
+
+@cache
+def _hosts(url: str) -> list[str]:
+    """A URL for each host. The one that answered last is kept first."""
+    place = urlsplit(url).netloc
+    user, at, hosts = place.rpartition("@")
+    return [url.replace(place, f"{user}{at}{host}", 1) for host in hosts.split(",")]
+
+
+async def _open(hosts: list[str], host: str, seconds: float, options: dict[str, Any]) -> Connection:
+    connection: Connection = await asyncpg.connect(host, timeout=seconds, **options)
+    hosts.sort(key=lambda each: each != host)
+    return connection
+
+
+@asynccontextmanager
+async def connected(url: str) -> AsyncIterator[Connection]:
+    """One connection, whose statements may take as long as they need."""
+    connection = await open_connection(url, 10, statement_cache_size=0)
+    try:
+        yield connection
+    finally:
+        connection.terminate()
+
+
+class Pool:
+    """Where statements go: any connection of the `Database`, or the one of a transaction."""
+
+    async def fetch(self, query: str, *arguments: Any) -> list[asyncpg.Record]:
+        return await self._ask(lambda connection: connection.fetch(query, *arguments))
+
+    async def fetchrow(self, query: str, *arguments: Any) -> asyncpg.Record | None:
+        return await self._ask(lambda connection: connection.fetchrow(query, *arguments))
+
+    async def fetchval(self, query: str, *arguments: Any) -> Any:
+        return await self._ask(lambda connection: connection.fetchval(query, *arguments))
+
+    async def execute(self, query: str, *arguments: Any) -> str:
+        return await self._ask(lambda connection: connection.execute(query, *arguments))
+
+    async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
+        raise NotImplementedError
+
+
+class Database(Pool):
+    """A pool that hangs up on a statement that is late.
+
+    asyncpg's own would cancel it, then wait for the silent server to agree. And a commit that is cancelled while it
+    waits for a synchronous standby becomes visible without that standby, so a retry would acknowledge it too soon.
+    """
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._room = asyncio.Semaphore(POOL_SIZE)
+        self._idle: list[tuple[Connection, float]] = []
+        self._lent: set[Connection] = set()
+        self._opening: set[asyncio.Timeout] = set()
+        self._behind_pooler = False
+        self._closed = False
+        self._probe: asyncio.Task[None] | None = None
+        self._grace_ends = 0.0
+
+    @asynccontextmanager
+    async def acquire(self) -> AsyncIterator[Connection]:
+        """A connection whose statements have no time limit."""
+        connection = await self._borrow()
+        try:
+            yield connection
+        except BaseException:
+            connection.terminate()
+            raise
+        finally:
+            self._give_back(connection)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Pool]:
+        async with self.acquire() as connection:
+            transaction = _Transaction(self, connection)
+            # A process that freezes, or loses its network, must not keep its locks.
+            await transaction.execute(f"BEGIN; SET LOCAL idle_in_transaction_session_timeout = '{ANSWER_SECONDS}s'")
+            yield transaction
+            await transaction.execute("COMMIT")
+
+    def close(self) -> None:
+        """What is under way fails at once, and so does what comes later."""
+        self._closed = True
+        if self._probe:
+            self._probe.cancel()
+        self._drop_idle()
+        for connection in self._lent:
+            connection.terminate()
+        for limit in self._opening:
+            if not limit.expired():
+                limit.reschedule(0)
+
+    async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
+        connection = await self._borrow()
+        try:
+            return await self.in_time(connection, question)
+        finally:
+            self._give_back(connection)
+
+    async def in_time(self, connection: Connection, question: Callable[[Connection], Awaitable[T]]) -> T:
+        timer = asyncio.get_running_loop().call_later(ANSWER_SECONDS, self._hang_up, connection)
+        try:
+            return await question(connection)
+        except (asyncio.CancelledError, *UNAVAILABLE):
+            # If its server has become a standby, the next connection looks for the primary.
+            connection.terminate()
+            raise
+        finally:
+            timer.cancel()
+
+    async def _borrow(self) -> Connection:
+        await self._room.acquire()
+        try:
+            if self._probe:
+                await asyncio.wait([self._probe], timeout=max(0, self._grace_ends - time.monotonic()))
+            if self._probe:
+                raise ConnectionError("the database does not answer")
+            connection = self._take_idle() or await self._connect()
+        except BaseException:
+            self._room.release()
+            raise
+        self._lent.add(connection)
+        return connection
+
+    def _give_back(self, connection: Connection) -> None:
+        self._lent.remove(connection)
+        if not connection.is_closed():
+            self._idle.append((connection, time.monotonic()))
+        self._room.release()
+
+    def _take_idle(self) -> Connection | None:
+        while self._idle:
+            connection, since = self._idle.pop()
+            if not connection.is_closed() and time.monotonic() - since < _IDLE_SECONDS:
+                return connection
+            connection.terminate()
+        return None
+
+    def _drop_idle(self) -> None:
+        while self._idle:
+            self._idle.pop()[0].terminate()
+
+    async def _connect(self) -> Connection:
+        if self._closed:
+            raise ConnectionError("the service is stopping")
+        try:
+            # The probe has time to try every host, and a request has not.
+            async with asyncio.timeout(None if self._probe else ANSWER_SECONDS) as limit:
+                self._opening.add(limit)
+                try:
+                    return await self._open()
+                finally:
+                    self._opening.remove(limit)
+        except TimeoutError:
+            self._fell_silent()
+            raise
+        except asyncpg.PostgresError as error:
+            raise ConnectionError(f"the database refuses connections: {error}") from error
+
+    async def _open(self) -> Connection:
+        # A pooler lends another server connection to each transaction, so no prepared statement can be kept.
+        prepares = not self._behind_pooler
+        connection = await open_connection(self._url, ANSWER_SECONDS, statement_cache_size=100 if prepares else 0)
+        # It also makes up the process id. The setting ends a statement that was hung up on while it waited for a lock.
+        pid = connection.get_server_pid()
+        greeting = f"SELECT set_config('lock_timeout', '30s', false) WHERE pg_backend_pid() = {pid}"
+        try:
+            self._behind_pooler = await connection.execute(greeting, timeout=ANSWER_SECONDS) == "SELECT 0"
+        except BaseException:
+            connection.terminate()
+            raise
+        if prepares and self._behind_pooler:
+            connection.terminate()
+            return await self._open()
+        return connection
+
+    def _hang_up(self, connection: Connection) -> None:
+        connection.terminate()
+        self._fell_silent()
+
+    def _fell_silent(self) -> None:
+        if not self._probe and not self._closed:
+            _log.warning("The database has not answered for %g seconds.", ANSWER_SECONDS)
+            self._drop_idle()
+            self._grace_ends = time.monotonic() + _GRACE_SECONDS
+            self._probe = asyncio.create_task(self._until_heard())
+
+    async def _until_heard(self) -> None:
+        """Even a refusal ends the silence, since requests no longer have to wait for it."""
+        try:
+            with suppress(*UNAVAILABLE):
+                while True:
+                    with suppress(TimeoutError):
+                        self._idle.append((await self._connect(), time.monotonic()))
+                        return
+        finally:
+            self._probe = None
+
+
+class _Transaction(Pool):
+    def __init__(self, database: Database, connection: Connection) -> None:
+        self._database = database
+        self._connection = connection
+
+    async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
+        return await self._database.in_time(self._connection, question)

@@ -8,40 +8,103 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool, text
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from arbitre.service.log.head import new_seed
 from arbitre.service.log.receipts import Signer
+from arbitre.service.store import database
 
+CONNECT_SECONDS = 10
+URL_SHAPE = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 _LOCK = int.from_bytes(b"arbitre")
 
 
-class NewerDatabase(Exception):
+class UnfitDatabase(Exception):
+    """The message tells the host why and what to do."""
+
+
+class NewerDatabase(UnfitDatabase):
     """A later release has migrated this database."""
 
 
-def migrate(url: str) -> None:
-    asyncio.run(_migrate(url))
+async def check_database(url: str) -> None:
+    """No message repeats the URL, which holds a password."""
+    try:
+        connection = await database.open_connection(url, CONNECT_SECONDS, statement_cache_size=0)
+    except (ValueError, OverflowError, IndexError):
+        raise UnfitDatabase(
+            f"The database URL is malformed. Write {URL_SHAPE}, with any @ : / ? # of the password %-encoded."
+        ) from None
+    except (asyncpg.PostgresError, *database.UNAVAILABLE) as error:
+        reason = str(error) or f"no answer in {CONNECT_SECONDS} seconds"
+        raise UnfitDatabase(
+            f"The database cannot be reached: {reason}. Check --database-url, and that its server is running."
+        ) from error
+    try:
+        encoding = await connection.fetchval("SHOW server_encoding")
+    finally:
+        await connection.close()
+    if encoding != "UTF8":
+        raise UnfitDatabase(
+            f"The database is encoded in {encoding}, and Arbitre needs UTF8. "
+            "Make one with: createdb --encoding=UTF8 --template=template0 arbitre"
+        )
 
 
-async def _migrate(url: str) -> None:
-    engine = create_async_engine(
-        "postgresql+asyncpg://", async_creator=lambda: asyncpg.connect(url), poolclass=NullPool
-    )
+async def revision_of(connection: database.Connection) -> str | None:
+    if await connection.fetchval("SELECT to_regclass('alembic_version')") is None:
+        return None
+    revision: str | None = await connection.fetchval("SELECT version_num FROM alembic_version")
+    return revision
+
+
+def is_known(revision: str) -> bool:
+    return any(script.revision == revision for script in ScriptDirectory.from_config(_config()).walk_revisions())
+
+
+def require_known(revision: str | None) -> None:
+    if revision is not None and not is_known(revision):
+        raise NewerDatabase(f"The database is at revision {revision}, made by a later release. Update Arbitre.")
+
+
+def migrate(url: str, revision: str = "head") -> None:
+    try:
+        asyncio.run(_migrate(url, revision))
+    except DBAPIError as error:
+        reason = str((error.orig and error.orig.__cause__) or error.orig).partition("\n")[0]
+        raise UnfitDatabase(
+            f"The database could not be migrated, and is unchanged: {reason}. "
+            "Arbitre needs a database of its own, in which its role may create tables."
+        ) from error
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", "arbitre.migrations:")
+    return config
+
+
+async def _migrate(url: str, revision: str) -> None:
+    # Behind a pooler, a statement with a name would outlive this connection and clash with the next one's.
+    options = {
+        "async_creator_fn": lambda: database.open_connection(url, CONNECT_SECONDS, statement_cache_size=0),
+        "prepared_statement_name_func": lambda: "",
+        "prepared_statement_cache_size": 0,
+    }
+    engine = create_async_engine("postgresql+asyncpg://", connect_args=options, poolclass=NullPool)
     async with engine.begin() as connection:
-        await connection.run_sync(_upgrade)
+        await connection.run_sync(_upgrade, revision)
     await engine.dispose()
 
 
-def _upgrade(connection: Connection) -> None:
+def _upgrade(connection: Connection, revision: str) -> None:
     # Instances that start together take turns.
     connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _LOCK})
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "arbitre.migrations:")
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current not in {None, *(script.revision for script in ScriptDirectory.from_config(config).walk_revisions())}:
-        raise NewerDatabase(f"The database is at revision {current}, made by a later release. Update Arbitre.")
-    command.upgrade(config, "head")
+    require_known(MigrationContext.configure(connection).get_current_revision())
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
     seed = new_seed()
     connection.execute(
         text(

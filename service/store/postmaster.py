@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +31,10 @@ FIXED_SETTINGS = (
     "fsync=on",
     "synchronous_commit=on",
     "full_page_writes=on",
+    # The detail of an error can quote a row, and a row holds seeds and sealed bodies.
+    "log_error_verbosity=terse",
+    "log_parameter_max_length=0",
+    "log_parameter_max_length_on_error=0",
 )
 
 
@@ -91,11 +95,13 @@ def lock_signer(descriptor: int) -> int | None:
 class Postmaster:
     """To be used only by the process that holds the data directory."""
 
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, major: int | None = None, settings: Sequence[str] = ()) -> None:
+        """`major` is the version of a cluster that is yet to be made."""
         self.data_dir = data_dir
+        self.settings = settings
         self.cluster = data_dir / "postgres"
         self.log = data_dir / "postgres.log"
-        self.binaries = require_binaries(major_version(data_dir))
+        self.binaries = require_binaries(major_version(data_dir) or major)
         self.account = unprivileged_account()
         self.process: subprocess.Popen[bytes] | None = None
         if self.account and self.cluster.exists():
@@ -111,7 +117,7 @@ class Postmaster:
             self._repair_copy()
             if self.log.exists() and self.log.stat().st_size > LARGEST_LOG:
                 self.log.replace(self.log.with_suffix(".log.old"))
-            settings = [f"--{setting}" for setting in (*FIXED_SETTINGS, f"port={port}")]
+            settings = [f"--{setting}" for setting in (*self.settings, *FIXED_SETTINGS, f"port={port}")]
             with (
                 self._reachable(self.cluster) as (path, folder),
                 opened(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND) as log,

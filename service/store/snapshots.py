@@ -35,7 +35,8 @@ def due(head: Head) -> bool:
 async def save(pool: Pool, head: Head) -> None:
     await pool.execute(
         """
-        INSERT INTO snapshots (session_id, seq, fingerprint, head) VALUES ($1, $2, $3, $4)
+        INSERT INTO snapshots (session_id, seq, fingerprint, head)
+        SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM erased_sessions WHERE session_id = $1)
         ON CONFLICT (session_id, seq) DO UPDATE SET fingerprint = excluded.fingerprint, head = excluded.head
         """,
         head.session,

@@ -1,7 +1,13 @@
-"""The batched append. Commands queue while an INSERT is under way, then are decided and stored together."""
+"""The batched append. Commands queue while an INSERT is under way, then are decided and stored together.
+
+Processes race for the end of a log, which costs nothing until two of them want it at once. One that keeps losing asks
+for a turn: it locks the session, reads its end, and only then decides.
+"""
 
 import asyncio
 import logging
+import time
+from collections.abc import Coroutine
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,10 +15,12 @@ import asyncpg
 
 from arbitre.domain.history import History
 from arbitre.domain.refusal import Refusal
+from arbitre.service import metrics
 from arbitre.service.log.head import Head, Written, write
 from arbitre.service.store import snapshots
-from arbitre.service.store.database import UNAVAILABLE, Pool
+from arbitre.service.store.database import UNAVAILABLE, Database, Pool
 from arbitre.service.store.feeds import Feeds
+from arbitre.service.store.loading import catch_up, history_for, load
 from arbitre.service.store.news import CHANNEL, News
 from arbitre.service.store.sessions import Slot
 from arbitre.service.store.submission import Submission
@@ -20,8 +28,9 @@ from arbitre.service.store.submission import Submission
 MOST_IN_BATCH = 256
 _log = logging.getLogger(__name__)
 
-# A session's rows go in together or not at all. They stay out when its log does not end where they were decided, or
-# when one repeats a key. A race that this cannot see yet breaks the primary key, and the whole batch is tried again.
+# A session's rows go in together or not at all. They stay out when its log does not end where they were decided, when
+# another process has or awaits a turn at it, or when one repeats a key. A race that this cannot see yet breaks the
+# primary key, and the whole batch is tried again.
 _APPEND = f"""
 WITH batch AS (
     SELECT * FROM unnest(
@@ -37,8 +46,10 @@ WITH batch AS (
     )
 ), stale AS (
     SELECT session_id FROM batch
-    WHERE follows IS NOT NULL AND follows <> coalesce(
-        (SELECT hash FROM entries WHERE session_id = batch.session_id ORDER BY seq DESC LIMIT 1), repeat('0', 64)
+    WHERE follows IS NOT NULL AND (
+        NOT pg_try_advisory_xact_lock_shared(uuid_hash_extended(session_id, 0)) OR follows <> coalesce(
+            (SELECT hash FROM entries WHERE session_id = batch.session_id ORDER BY seq DESC LIMIT 1), repeat('0', 64)
+        )
     ) OR idempotency_key IS NOT NULL AND (
         SELECT true FROM entries
         WHERE session_id = batch.session_id AND seat = batch.seat AND idempotency_key = batch.idempotency_key
@@ -59,6 +70,10 @@ WITH batch AS (
 )
 SELECT ARRAY(SELECT session_id::text FROM stale), count(pg_notify('{CHANNEL}', news)) FROM unnest($21::text[]) news
 """
+# The shared lock too, or the INSERT's own try at it would fail whenever someone awaits the next turn.
+_TAKE_TURN = """
+SELECT pg_advisory_xact_lock(id), pg_advisory_xact_lock_shared(id) FROM uuid_hash_extended($1::uuid, 0) id
+"""
 
 
 @dataclass(slots=True, eq=False)
@@ -67,43 +82,51 @@ class Attempt:
 
     slot: Slot
     submission: Submission
-    history: History | None
+    correction: bool = False
+    history: History | None = None
+    """What a correction needs. In a turn, the writer reads it."""
+    in_doubt: int | None = None
+    """Where an earlier try may yet appear. This one is not decided on a log that has come so far."""
     done: asyncio.Future[None] = field(default_factory=asyncio.Future)
     decided_on: Head | None = None
     written: Written | None = None
     refusal: Refusal | None = None
     stored: bool = False
-    unsure: bool = False
-    """The connection was lost, so the entry may or may not be there."""
+    outage: Exception | None = None
+    """The database failed, so the entry may or may not be there."""
 
 
 class Writer:
-    def __init__(self, pool: Pool, news: News, feeds: Feeds) -> None:
+    def __init__(self, pool: Database, news: News, feeds: Feeds) -> None:
         self._pool = pool
         self._news = news
         self._feeds = feeds
-        self._queue: list[Attempt] = []
-        self._flushing: asyncio.Task[None] | None = None
-        self._saving: set[asyncio.Task[None]] = set()
+        self._queues: dict[Slot | None, list[Attempt]] = {}
+        """One for each session that awaits a turn, and under None the one that all others share."""
+        self._tasks: set[asyncio.Task[None]] = set()
 
-    async def append(self, slot: Slot, submission: Submission, history: History | None) -> Attempt:
-        attempt = Attempt(slot, submission, history)
-        self._queue.append(attempt)
-        if self._flushing is None:
-            self._flushing = asyncio.create_task(self._flush_queue())
+    async def append(self, attempt: Attempt, *, in_turn: bool) -> None:
+        turn = attempt.slot if in_turn else None
+        if turn not in self._queues:
+            self._queues[turn] = []
+            self._start(self._flush_queue(turn))
+        self._queues[turn].append(attempt)
         await attempt.done
-        return attempt
 
     async def drain(self) -> None:
-        if self._flushing:
-            await self._flushing
-        await asyncio.gather(*self._saving)
+        while self._tasks:
+            await asyncio.wait(self._tasks)
 
-    async def _flush_queue(self) -> None:
-        while self._queue:
-            batch, self._queue = self._queue[:MOST_IN_BATCH], self._queue[MOST_IN_BATCH:]
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _flush_queue(self, turn: Slot | None) -> None:
+        while queue := self._queues[turn]:
+            batch, self._queues[turn] = queue[:MOST_IN_BATCH], queue[MOST_IN_BATCH:]
             try:
-                await self._flush(batch)
+                await self._flush(batch, turn)
             except Exception as error:
                 for attempt in batch:
                     _fail(attempt, error)
@@ -111,17 +134,53 @@ class Writer:
             for attempt in batch:
                 if not attempt.done.done():
                     attempt.done.set_result(None)
-        self._flushing = None
+        del self._queues[turn]
 
-    async def _flush(self, batch: list[Attempt]) -> None:
-        rows = _decide(batch)
-        news = self._news.payloads({row[0] for row in rows})
+    async def _flush(self, batch: list[Attempt], turn: Slot | None) -> None:
         try:
-            stale = set(await self._pool.fetchval(_APPEND, *zip(*rows, strict=True), news)) if rows else set()
+            stale = await (self._insert_in_turn(turn, batch) if turn else self._insert(self._pool, batch))
         except (asyncpg.UniqueViolationError, asyncpg.TransactionRollbackError, *UNAVAILABLE) as error:
             for attempt in batch:
-                attempt.refusal, attempt.unsure = None, isinstance(error, UNAVAILABLE)
+                attempt.refusal, attempt.outage = None, error if isinstance(error, UNAVAILABLE) else None
+        except Exception as error:
+            await self._flush_halves(batch, turn, error)
+        else:
+            self._settle(batch, stale)
+
+    async def _flush_halves(self, batch: list[Attempt], turn: Slot | None, error: Exception) -> None:
+        """The statement was rejected. Only the command that is rejected alone fails."""
+        if len(batch) == 1:
+            _fail(batch[0], error)
             return
+        for attempt in batch:
+            attempt.written = attempt.refusal = None
+        middle = len(batch) // 2
+        await self._flush(batch[:middle], turn)
+        await self._flush(batch[middle:], turn)
+
+    async def _insert(self, pool: Pool, batch: list[Attempt]) -> set[str]:
+        """The sessions whose rows stayed out."""
+        if not (rows := _decide(batch)):
+            return set()
+        news = self._news.payloads({row[0] for row in rows})
+        started = time.perf_counter()
+        stale = await pool.fetchval(_APPEND, *zip(*rows, strict=True), news)
+        metrics.append_seconds.observe(time.perf_counter() - started)
+        return set(stale)
+
+    async def _insert_in_turn(self, slot: Slot, batch: list[Attempt]) -> set[str]:
+        known = slot.head
+        async with self._pool.transaction() as transaction:
+            await transaction.execute(_TAKE_TURN, known.session)
+            slot.advance(await catch_up(transaction, slot.head) or (await load(transaction, known.session))[0])
+            slot.contended = slot.head.seq > known.seq
+            # A correction goes first, since its history ends where the log does.
+            batch.sort(key=lambda attempt: not attempt.correction)
+            if batch[0].correction:
+                _, batch[0].history = await history_for(transaction, slot.head, batch[0].submission.order)
+            return await self._insert(transaction, batch)
+
+    def _settle(self, batch: list[Attempt], stale: set[str]) -> None:
         for attempt in batch:
             if attempt.submission.session in stale:
                 attempt.refusal = None
@@ -130,9 +189,8 @@ class Writer:
                 attempt.slot.advance(attempt.written.head)
                 self._feeds.committed(attempt.written)
                 if snapshots.due(attempt.written.head):
-                    task = asyncio.create_task(self._save(attempt.written.head))
-                    self._saving.add(task)
-                    task.add_done_callback(self._saving.discard)
+                    self._start(self._save(attempt.written.head))
+        metrics.entries.inc(sum(attempt.stored for attempt in batch))
 
     async def _save(self, head: Head) -> None:
         try:
@@ -151,19 +209,21 @@ def _decide(batch: list[Attempt]) -> list[tuple[Any, ...]]:
         session, order = submission.session, submission.order
         head = attempt.decided_on = tips.get(session) or attempt.slot.head
         key = (session, order.seat, submission.key) if submission.key else None
-        if attempt.done.done() or key in keys or (history and history.last_seq != head.seq):
+        if attempt.done.done() or key in keys or (attempt.in_doubt and attempt.in_doubt <= attempt.slot.head.seq):
+            continue
+        if attempt.correction and not (history and history.last_seq == head.seq):
             continue
         try:
             submission.require_token(head)
             submission.require_expected_seq(head)
-            attempt.written = write(head, order, submission.remarks, submission.grant, history)
+            written = write(head, order, submission.remarks, submission.grant, history)
+            rows.append(_row(submission, written, follows=None if session in tips else head.hash))
         except Refusal as refusal:
             attempt.refusal = refusal
         except Exception as error:
             _fail(attempt, error)
         else:
-            rows.append(_row(submission, attempt.written, follows=None if session in tips else head.hash))
-            tips[session] = attempt.written.head
+            attempt.written, tips[session] = written, written.head
             if key:
                 keys.add(key)
     return rows

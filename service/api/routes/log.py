@@ -85,6 +85,7 @@ async def _page(call: Call) -> EntryPage:
         require_entry(head, query.after, "after")
         head, found = await _awaited(call, caller, query)
     entries = found[: query.limit]
+    call.toll.pay_for_entries(len(entries))
     return EntryPage(
         entries=await store.views(head, call.viewer(caller.seat, head, proof=query.proof), entries),
         more=len(found) > query.limit,
@@ -126,6 +127,7 @@ async def _stream(call: Call) -> stream.EventStream:
         )
     after = int(resumed) if resumed else query.after
     require_entry(caller.head, after, LAST_EVENT_ID if resumed else "after")
+    call.toll.pay_for_entries(caller.head.seq - after)
     return stream.EventStream(call, caller, after, query.proof)
 
 
@@ -140,6 +142,7 @@ async def _entry(call: Call) -> EntryView:
 
 async def _export(call: Call) -> Stream:
     caller = await call.caller()
+    call.toll.pay_for_entries(caller.head.seq)
     receipt = await call.store.keys.receipt(caller.head)
 
     async def pieces() -> AsyncIterator[bytes]:

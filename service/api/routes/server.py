@@ -10,6 +10,7 @@ from arbitre.domain.session.options import SessionOptions, options_of
 from arbitre.domain.setup import SETUP, Setup
 from arbitre.service.api.call import REQUEST_BYTES, Call
 from arbitre.service.api.operation import Operation
+from arbitre.service.api.rates import RateLimits, rate_limits
 from arbitre.service.api.stream import WAIT_SECONDS
 from arbitre.service.store.feeds import SEAT_STREAMS
 from arbitre.service.store.reading import PAGE
@@ -59,6 +60,8 @@ class ServerInfo(Output, frozen=True):
     host_key_required: bool
     """True when opening a session takes the host's key."""
     limits: Limits
+    rate_limits: RateLimits | None = None
+    """Absent when the host has lifted them."""
 
 
 class NamedRule(Output, frozen=True):
@@ -116,7 +119,8 @@ async def _ready(call: Call) -> Health:
 
 async def _server(call: Call) -> ServerInfo:
     guarded = bool(call.settings.host_key) and not call.settings.open_creation
-    return ServerInfo(VERSION, await call.store.keys.newest(), list(RULESETS), guarded, LIMITS)
+    rates = rate_limits(call.settings.rate_limit)
+    return ServerInfo(VERSION, await call.store.keys.newest(), list(RULESETS), guarded, LIMITS, rates)
 
 
 async def _rulesets(call: Call) -> RuleSetList:

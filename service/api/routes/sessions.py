@@ -20,7 +20,7 @@ from arbitre.service.api.declare import command
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.log.canonical import digest
 from arbitre.service.log.head import new_id, new_seed
-from arbitre.service.store import reading
+from arbitre.service.store import reading, roster, rotation
 from arbitre.service.store.submission import Accepted, Submission, Unauthorized
 
 TAG = "Sessions"
@@ -104,6 +104,14 @@ async def _open(call: Call) -> NewSession:
     opening: OpenSession = _OPENING.command(call, body, public_key=await call.store.keys.newest())
     # The id comes from the key, so that a retry finds its session without a search across all of them.
     session = str(uuid.UUID(bytes=tokens.hash_of(f"session {key}")[:16], version=4))
+    if call.idempotency_key and await roster.is_erased(call.store.pool, session):
+        raise Refusal(
+            "session_erased",
+            "The session that this Idempotency-Key opened was erased by the host. Open another with a new key.",
+            "La partie ouverte avec cette Idempotency-Key a été effacée par l'hébergeur. "
+            "Ouvrez-en une autre avec une nouvelle clé.",
+            field="Idempotency-Key",
+        )
     accepted = await call.store.submit(
         Submission(
             session=session,
@@ -114,6 +122,8 @@ async def _open(call: Call) -> NewSession:
             grant=tokens.new_grant(session, opening.seat, key),
         )
     )
+    # The key may have changed since it was read, too early for the rotation to see this session.
+    await rotation.adopt_newest_key(call.store, accepted.head)
     seat = await _seat_token(call, accepted, key)
     caveat = RULESETS[opening.ruleset].caveat
     return NewSession(session, seat.id, seat.token, seat.receipt, call.lang(caveat.en, caveat.fr) if caveat else None)
@@ -121,11 +131,10 @@ async def _open(call: Call) -> NewSession:
 
 def _require_host_key(call: Call) -> None:
     expected = call.settings.host_key
-    if (
-        expected
-        and not call.settings.open_creation
-        and not hmac.compare_digest(call.bearer.encode(), expected.encode())
-    ):
+    if not expected or call.settings.open_creation:
+        return
+    call.toll.require_good_standing()
+    if not hmac.compare_digest(call.bearer.encode(), expected.encode()):
         raise Unauthorized(
             "host_key_required",
             "On this server, opening a session takes the host's key. Send it as `Authorization: Bearer <key>`.",

@@ -1,0 +1,120 @@
+"""What the host sees of requests: `/metrics`, and the access log."""
+
+import hmac
+import ipaddress
+import logging
+from contextlib import suppress
+from time import perf_counter
+from typing import Any
+
+from litestar import Request, Response, get
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+from arbitre.service import metrics
+from arbitre.service.api import problems
+from arbitre.service.api.rates import Limiter, RateLimited, Toll, rate_limits
+from arbitre.service.settings import Settings
+from arbitre.service.store.submission import Unauthorized
+
+# A probe that was refused would take a sound process out of service.
+PROBES = ("/healthz", "/readyz")
+_NOT_FROM_HERE = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via", "origin")
+_access = logging.getLogger("arbitre.access")
+_log = logging.getLogger(__name__)
+
+
+class Gate:
+    """It wraps the application, so that files and refusals are counted and logged too."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        limits = rate_limits(settings.rate_limit)
+        self._limiter = Limiter(limits) if limits else None
+        self._access_log = settings.access_log
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if "headers" not in scope:
+            return await self._lifespan(scope, receive, send)
+        started, client = perf_counter(), scope["client"]
+        toll = Toll(None if scope["path"] in PROBES else self._limiter, client[0] if client else "")
+        scope["state"]["toll"] = toll
+
+        # Not a coroutine of its own, which would cost each message one more frame.
+        def send_noted(message: Message) -> Any:
+            if message["type"] == "http.response.start":
+                self._note(scope, toll, message["status"], perf_counter() - started)
+            return send(message)
+
+        # An operation pays in its handler, which knows its cost.
+        if not scope["path"].startswith("/v1/"):
+            try:
+                toll.pay_as_address(1)
+            except RateLimited as refusal:
+                request: Request[Any, Any, Any] = Request(scope)
+                reply = problems.answer(request, refusal).to_asgi_response(None, request)
+                return await reply(scope, receive, send_noted)
+        return await self._app(scope, receive, send_noted)
+
+    async def _lifespan(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._app(scope, receive, send)
+        except Exception:
+            _log.exception("The application could not start or stop")
+            raise
+
+    def _note(self, scope: Scope, toll: Toll, status: int, seconds: float) -> None:
+        handler = scope.get("route_handler")
+        operation = (handler and handler.name) or "other"
+        metrics.request_seconds(operation, status).observe(seconds)
+        if self._access_log:
+            # Neither the path nor the query: a client may have put a token there.
+            fields = {
+                "method": scope.get("method"),
+                "operation": operation,
+                "status": status,
+                "ms": round(seconds * 1000, 1),
+                "address": toll.address,
+            }
+            if toll.seat:
+                fields["session"], fields["seat"] = toll.seat
+            _access.info("request", extra={"fields": fields})
+
+
+def metrics_handler(key: str | None) -> HTTPRouteHandler:
+    @get("/metrics", name="metrics", sync_to_thread=False)
+    def handle(request: Request[Any, Any, Any]) -> Response[bytes]:
+        if key:
+            _require_key(request, key)
+        elif not _from_this_machine(request):
+            raise _key_required()
+        return Response(metrics.rendered(), media_type=metrics.MEDIA_TYPE, headers={"Cache-Control": "no-store"})
+
+    return handle
+
+
+def _require_key(request: Request[Any, Any, Any], key: str) -> None:
+    toll: Toll = request.scope["state"]["toll"]
+    toll.require_good_standing()
+    scheme, _, given = request.headers.get("authorization", "").strip().partition(" ")
+    if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(), key.encode()):
+        toll.pay_for_bad_token()
+        raise _key_required()
+
+
+def _from_this_machine(request: Request[Any, Any, Any]) -> bool:
+    """And neither through a proxy nor from another site's page."""
+    if request.client and not any(name in request.headers for name in _NOT_FROM_HERE):
+        with suppress(ValueError):
+            return ipaddress.ip_address(request.client.host.removeprefix("::ffff:")).is_loopback
+    return False
+
+
+def _key_required() -> Unauthorized:
+    return Unauthorized(
+        "metrics_key_required",
+        "The metrics are for the host. Set ARBITRE_METRICS_KEY, and send it as `Authorization: Bearer <key>`.",
+        "Les mesures sont réservées à l'hébergeur. Définissez ARBITRE_METRICS_KEY, et envoyez cette clé sous la "
+        "forme `Authorization: Bearer <clé>`.",
+        field="Authorization",
+    )

@@ -1,0 +1,168 @@
+"""Rate limits. A request spends points from its address's allowance and from its seat's, which refill with time."""
+
+import ipaddress
+import math
+from collections.abc import Hashable
+from functools import lru_cache
+from time import monotonic
+
+from arbitre.domain.fields import Output
+from arbitre.domain.refusal import Refusal
+from arbitre.service.api.operation import Operation
+
+MOST_KEPT = 20_000
+"""Allowances in each of the two generations of a `Buckets`."""
+ODDS_COST, HEAVY_COST, OPENING_COST = 10, 20, 50
+ENTRIES_PER_POINT = 100
+_HEAVY = ("export", "replay", "whatIf", "getDiceFairness")
+
+
+class Allowance(Output, frozen=True):
+    """Points that can be spent at once, and how fast they come back."""
+
+    burst: float
+    per_second: float
+
+
+class RateLimits(Output, frozen=True):
+    """Past these, a request gets 429 with `Retry-After`. Each process of the service counts for itself."""
+
+    seat: Allowance
+    address: Allowance
+    """For one IPv4 address, or one IPv6 /64."""
+    bad_tokens: Allowance
+    """For one address. Each missing or wrong token or key costs one point."""
+    odds_cost: int
+    """The points that odds cost. A request costs 1, unless it is named here."""
+    heavy_cost: int
+    """An export, a replay, a what-if or the count of dice."""
+    opening_cost: int
+    """Opening a session."""
+    entries_per_point: int
+    """A page, an export or a stream's backlog costs one more point for this many entries."""
+
+
+def rate_limits(factor: float) -> RateLimits | None:
+    def allowance(burst: int, per_second: int) -> Allowance:
+        return Allowance(burst * factor, per_second * factor)
+
+    seat, address, bad_tokens = allowance(1_000, 50), allowance(6_000, 300), allowance(100, 1)
+    costs = ODDS_COST, HEAVY_COST, OPENING_COST, ENTRIES_PER_POINT
+    return RateLimits(seat, address, bad_tokens, *costs) if factor else None
+
+
+def cost_of(operation: Operation) -> int:
+    if operation.auth == "host":
+        return OPENING_COST
+    if operation.path.startswith("/v1/odds/"):
+        return ODDS_COST
+    return HEAVY_COST if operation.id.startswith(_HEAVY) else 1
+
+
+class RateLimited(Refusal):
+    def __init__(self, en: str, fr: str, wait: float) -> None:
+        self.seconds = math.ceil(wait)
+        super().__init__(
+            "rate_limited", f"{en}. Try again in {self.seconds} s.", f"{fr}. Réessayez dans {self.seconds} s."
+        )
+
+
+class Buckets:
+    """An allowance is kept as one number: the time at which it will be whole again."""
+
+    def __init__(self, allowance: Allowance, en: str, fr: str) -> None:
+        self._point = 1 / allowance.per_second
+        self._span = max(allowance.burst, 1) * self._point
+        self._sentence = en, fr
+        self._whole_at: dict[Hashable, float] = {}
+        self._older: dict[Hashable, float] = {}
+
+    def spend(self, key: Hashable, points: int) -> None:
+        """Or else refuse, and spend nothing."""
+        self._keep(key, self.require(key, points))
+
+    def require(self, key: Hashable, points: int) -> float:
+        now = monotonic()
+        # However low the host has set the limits, a whole allowance pays for any one request.
+        whole_at = max(self._whole_at.get(key) or self._older.get(key, 0), now) + min(points * self._point, self._span)
+        if (wait := whole_at - now - self._span) > 1e-6:
+            raise RateLimited(*self._sentence, wait)
+        return whole_at
+
+    def adjust(self, key: Hashable, points: int) -> None:
+        """Charge for work already done, or refund. One large read never takes more than half the allowance."""
+        whole_at = max(self._whole_at.get(key) or self._older.get(key, 0), monotonic())
+        self._keep(key, whole_at + min(points * self._point, self._span / 2))
+
+    def _keep(self, key: Hashable, whole_at: float) -> None:
+        self._whole_at[key] = whole_at
+        if len(self._whole_at) >= MOST_KEPT:
+            # Whoever is forgotten starts afresh: a crowd never locks anyone out.
+            self._older, self._whole_at = self._whole_at, {}
+
+
+class Limiter:
+    def __init__(self, limits: RateLimits) -> None:
+        self.seats = Buckets(limits.seat, "This seat sends too many requests", "Cette place envoie trop de requêtes")
+        self.addresses = Buckets(
+            limits.address, "Too many requests come from this address", "Trop de requêtes viennent de cette adresse"
+        )
+        self.bad_tokens = Buckets(
+            limits.bad_tokens,
+            "Too many wrong tokens or keys came from this address",
+            "Trop de jetons ou de clés invalides sont venus de cette adresse",
+        )
+
+
+@lru_cache(maxsize=4096)
+def network_of(host: str) -> str:
+    """What one subscriber has: an IPv4 address, or an IPv6 /64."""
+    try:
+        address = ipaddress.ip_address(host.partition("%")[0])
+    except ValueError:
+        return "unknown"
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.ip_network((address, 64), strict=False))
+    return str(address)
+
+
+class Toll:
+    """What one request pays. With no limiter, it only notes who is calling."""
+
+    __slots__ = ("_cost", "_limiter", "address", "seat")
+
+    def __init__(self, limiter: Limiter | None, host: str) -> None:
+        self._limiter = limiter
+        self._cost = 1
+        self.address = network_of(host[:64])
+        self.seat: tuple[str, str] | None = None
+        """The session and the seat, once the token is accepted."""
+
+    def pay_as_address(self, cost: int) -> None:
+        self._cost = cost
+        if self._limiter:
+            self._limiter.addresses.spend(self.address, cost)
+
+    def pay_as_seat(self, session: str, seat: str) -> None:
+        paid, self.seat = self.seat, (session, seat)
+        if self._limiter and not paid:
+            try:
+                self._limiter.seats.spend(self.seat, self._cost)
+            except RateLimited:
+                # Or else one runaway client would use up the address of its whole table.
+                self._limiter.addresses.adjust(self.address, 1 - self._cost)
+                raise
+
+    def pay_for_entries(self, count: int) -> None:
+        if self._limiter and count >= ENTRIES_PER_POINT:
+            self._limiter.seats.adjust(self.seat, count // ENTRIES_PER_POINT)
+            self._limiter.addresses.adjust(self.address, count // ENTRIES_PER_POINT)
+
+    def require_good_standing(self) -> None:
+        """Before a token or a key that may be wrong is looked at."""
+        if self._limiter:
+            self._limiter.bad_tokens.require(self.address, 1)
+
+    def pay_for_bad_token(self) -> None:
+        if self._limiter:
+            self._limiter.bad_tokens.spend(self.address, 1)

@@ -1,0 +1,65 @@
+"""Changing the signing key, and telling every session."""
+
+import asyncio
+
+from msgspec import Struct
+
+from arbitre.domain.records import Seat, Sight
+from arbitre.domain.ruling import Order
+from arbitre.domain.session.opening import ChangeKey
+from arbitre.service.log.head import Head, new_seed
+from arbitre.service.log.receipts import Signer
+from arbitre.service.store import roster
+from arbitre.service.store.store import Store
+from arbitre.service.store.submission import Submission
+
+
+class Rotation(Struct, frozen=True):
+    public_key: str
+    resumed: bool
+    """It finished one that had been cut short, and made no key."""
+    sessions: int
+    """Those that it told."""
+
+
+async def rotate(store: Store) -> Rotation:
+    async with store.pool.acquire() as connection, connection.transaction():
+        await connection.execute("LOCK TABLE signing_keys IN SHARE ROW EXCLUSIVE MODE")
+        unfinished = await connection.fetchval("SELECT public_key FROM signing_keys WHERE NOT announced")
+        seed = new_seed()
+        key = unfinished or Signer(seed).public_key
+        if not unfinished:
+            await connection.execute(
+                "INSERT INTO signing_keys (public_key, signing_seed, announced) VALUES ($1, $2, false)", key, seed
+            )
+    # A session that this misses is opened with the new key, or is told by the request that opens it.
+    told = 0
+    async for sessions in roster.pages(store.pool):
+        outcomes = await asyncio.gather(*(_tell(store, session) for session in sessions), return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome
+            told += outcome
+    await store.pool.execute("UPDATE signing_keys SET announced = true WHERE public_key = $1", key)
+    return Rotation(key, bool(unfinished), told)
+
+
+async def _tell(store: Store, session: str) -> bool:
+    try:
+        return await adopt_newest_key(store, await store.sessions.fresh(session))
+    except Exception:
+        if await roster.is_erased(store.pool, session):
+            return False
+        raise
+
+
+async def adopt_newest_key(store: Store, head: Head) -> bool:
+    """False if the session already has it."""
+    key = await store.keys.newest()
+    if head.public_key(head.seq) == key:
+        return False
+    opener = next(seat for seat in Sight(head.state, None).all(Seat) if seat.opener)
+    # Longer than the hash of any caller's idempotency key, so that no seat can take it first.
+    once = b"key " + bytes.fromhex(key)
+    await store.submit(Submission(head.session, Order(opener.id, ChangeKey(key)), key=once))
+    return True
