@@ -10,6 +10,7 @@ from arbitre.service.api.document import rendered
 from arbitre.service.api.operation import SESSION
 from arbitre.service.api.routes import OPERATIONS
 from arbitre.service.api.samples import SAMPLES
+from tests.api.examples import play_examples
 from tests.client import Seat
 
 PUBLISHED = files("arbitre.openapi").joinpath("openapi.json").read_text(encoding="utf-8")
@@ -44,20 +45,7 @@ def test_the_sample_replies_are_like_real_ones(http):
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_a_rule_sets_examples_work_in_order(http, ruleset):
-    mj = Seat.opening(http, ruleset)
-    # A route has one example, and a DE-JDR fight takes several sheets.
-    for id in ("ghoul", "wraith") if ruleset == "de-jdr" else ():
-        mj.play("/de-jdr/characters", {"id": id, "name": id.title(), "npc": True})
-    if ruleset == "double-jeu":
-        mj.play("/option-changes", {"options": {"double_jeu": {"mode": "duo"}}})
-        mj.play("/double-jeu/heroes", {"id": "lothar", "name": "Lothar"})
-    for operation in OPERATIONS:
-        path = operation.path.format(session=mj.session, **operation.path_example)
-        if operation.path.startswith((f"{SESSION}/{ruleset}/", f"/v1/odds/{ruleset}/")):
-            reply = http.request(
-                operation.method, path, json=operation.example, headers={"Authorization": f"Bearer {mj.token}"}
-            )
-            assert reply.status_code == operation.status, (operation.id, reply.text)
+    mj = play_examples(http, ruleset)
     assert mj.read()["last_seq"] > 3
     assert mj.verify().ok
 

@@ -7,8 +7,7 @@ import pytest
 
 from arbitre.domain.rulesets import RULESETS
 from arbitre.service.api.operation import SESSION
-from arbitre.service.api.routes import OPERATIONS
-from tests.client import Seat
+from tests.api.examples import play_examples
 from tests.sdks.building import BUILDERS, run
 from tests.sdks.later_release import NEW_CODE, NEW_ENTRY, NEW_FIELD, later_release
 from tests.serving import ARBITRE
@@ -24,12 +23,8 @@ def other_games(http):
     """The entries of the reference's examples for each rule set, then a sealed one."""
     entries = []
     for ruleset in RULESETS:
-        mj = Seat.opening(http, ruleset)
+        mj = play_examples(http, ruleset)
         session, token = SESSION.format(session=mj.session), {"Authorization": f"Bearer {mj.token}"}
-        for operation in OPERATIONS:
-            if operation.logs and operation.path.startswith(f"{SESSION}/{ruleset}/"):
-                path = operation.path.format(session=mj.session, **operation.path_example)
-                http.post(path, json=operation.example, headers=token).raise_for_status()
         entries += http.get(f"{session}/entries", headers=token).json()["entries"]
     player = http.post(f"{session}/seats", json={"name": "Zoé"}, headers=token).json()["token"]
     blind = {"notation": "2d6", "visibility": "blind"}

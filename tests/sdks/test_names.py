@@ -26,7 +26,8 @@ def _as_written(language, field):
     if (language, field) == ("dart", "sealed"):
         return "isSealed"
     if language == "java":
-        return field.title().replace("_", "")
+        # As JavaBeans has it, the getter of `pValue` is `getpValue`.
+        return re.sub("^.(?=[A-Z])", lambda letter: letter[0].lower(), field.title().replace("_", ""))
     return field if language == "python" else re.sub("_(.)", lambda letter: letter[1].upper(), field)
 
 
