@@ -1,1 +1,1 @@
-"""Benchmarks. `./run bench NAME` runs `bench/NAME.py` as a module; what they share is in `base`."""
+"""Benchmarks. `./run bench NAME` awaits `measure(database_url)` of `bench/NAME.py`; what they share is in `base`."""

@@ -5,12 +5,10 @@ import time
 from itertools import count, repeat
 from statistics import median
 
-import uvloop
-
-from bench.base.load import connect, open_session, request, saturate
+from bench.base.load import connect, open_session, request, saturate, timed
 from bench.base.report import ROUNDS, Figures, medians, percentile, print_table, verdict
-from bench.base.servers import database, server
-from bench.replay import CHECK, timed
+from bench.base.servers import server
+from bench.base.sessions import CHECK
 
 MOST_CHECKS = 200
 CREATURES = [{"skill": skill, "stamina": 24} for skill in range(7, 12)]
@@ -103,8 +101,3 @@ async def measure(database_url: str) -> None:
             for alone, beside in [(taken[f"alone {rank}"], taken[f"beside {rank}"])]
         ],
     )
-
-
-if __name__ == "__main__":
-    with database() as url:
-        uvloop.run(measure(url))

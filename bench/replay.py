@@ -1,45 +1,17 @@
 """A 50-step fight replayed at the end of a 100,000-entry session, against the same in a new one."""
 
 import asyncio
-import os
-import time
 from functools import partial
 from itertools import repeat
 from statistics import median
 
-import uvloop
-
 from arbitre.service.store.snapshots import EVERY
-from bench.base.load import Connection, Seat, connect, open_session, saturate
+from bench.base.load import Connection, Seat, connect, open_session, play_until, timed
 from bench.base.report import ROUNDS, Figures, medians, percentile, print_table, verdict
-from bench.base.servers import database, server
+from bench.base.servers import server
+from bench.base.sessions import CHECK, LONG, attack, campaign, fight, long_session, sheet
 
-ENTRIES = int(os.environ.get("BENCH_ENTRIES", "100000"))
 STEPS = 50
-EXTRAS = 200
-OLD_FIGHTS = 1000
-CHECK = {"actor": {"code": "4D+2"}, "difficulty": 15}
-
-
-def sheet(id: str) -> dict[str, object]:
-    attributes = {"dexterity": "4D", "perception": "3D", "strength": "9D"}
-    return {"id": id, "name": id.title(), "attributes": attributes, "weapons": [{"name": "Stick", "damage": "1D"}]}
-
-
-def fight(id: str, *characters: str) -> dict[str, object]:
-    return {"id": id, "participants": [{"character": each} for each in characters]}
-
-
-async def campaign(url: str, connection: Connection, mj: Seat) -> None:
-    """Its state is large too. It ends just before a snapshot, which is the worst place for a fight to start."""
-    for number in range(EXTRAS):
-        await connection.send(mj.request("POST", "/d6/characters", sheet(f"extra{number}")))
-    for number in range(OLD_FIGHTS):
-        cast = (f"extra{(number + offset) % EXTRAS}" for offset in range(4))
-        await connection.send(mj.request("POST", "/d6/fights", fight(f"old{number}", *cast)))
-        last = await connection.json(mj.request("POST", f"/d6/fights/old{number}/endings", {}))
-    left = ENTRIES + EVERY - 4 - last["seq"]
-    await saturate(url, repeat(mj.request("POST", "/d6/checks", CHECK), left), seconds=3600)
 
 
 async def duel(connection: Connection, mj: Seat) -> None:
@@ -47,21 +19,8 @@ async def duel(connection: Connection, mj: Seat) -> None:
         await connection.send(mj.request("POST", "/d6/characters", sheet(id)))
     await connection.send(mj.request("POST", "/d6/fights", fight("hangar", "dorian", "vladek")))
     for step in range(STEPS - 1):
-        actor, opponent = ("dorian", "vladek") if step % 2 else ("vladek", "dorian")
-        attack = {
-            "actor": {"character": actor, "skill": "dexterity"},
-            "opponent": {"character": opponent},
-            "damage": {"weapon": "Stick"},
-            "resistance": {"modifier": 100},
-            "fight": "hangar",
-        }
-        await connection.send(mj.request("POST", "/d6/attacks", attack))
-
-
-async def timed(connection: Connection, request: bytes) -> float:
-    start = time.perf_counter()
-    await connection.send(request)
-    return time.perf_counter() - start
+        pair = ("dorian", "vladek") if step % 2 else ("vladek", "dorian")
+        await connection.send(mj.request("POST", "/d6/attacks", attack(*pair) | {"fight": "hangar"}))
 
 
 async def replays(connection: Connection, mj: Seat) -> Figures:
@@ -90,11 +49,11 @@ async def fairness(url: str, connection: Connection, long: Seat, other: Seat) ->
     ]
 
 
-async def measure(url: str) -> None:
+async def compare(url: str, long: Seat) -> None:
+    # The fight will start just before a snapshot, which is the worst place.
+    await play_until(url, long, repeat(long.request("POST", "/d6/checks", CHECK)), lambda seq: (-4 - seq) % EVERY)
     connection = await connect(url)
-    long, new = await open_session(connection), await open_session(connection)
-    await campaign(url, await connect(url), long)
-    connection = await connect(url)
+    new = await open_session(connection)
     for mj in (long, new):
         await duel(connection, mj)
     taken = await medians({"new": partial(replays, connection, new), "long": partial(replays, connection, long)})
@@ -105,12 +64,13 @@ async def measure(url: str) -> None:
         rows.append([name, f"{short * 1000:.0f} ms", f"{taken['long'][name] * 1000:.0f} ms", f"{ratio:.2f}", target])
     print_table(
         f"A D6 fight of {STEPS} steps, over HTTP; medians of {ROUNDS} interleaved rounds of 5 requests.",
-        ["", "New session", f"After {ENTRIES:,} entries", "Ratio", "Target"],
+        ["", "New session", f"After {LONG:,} entries", "Ratio", "Target"],
         rows,
     )
     print_table("The fairness of that session's dice.", ["", "Time"], await fairness(url, connection, long, new))
 
 
-if __name__ == "__main__":
-    with database() as database_url, server(database_url) as running:
-        uvloop.run(measure(running.url))
+async def measure(database_url: str) -> None:
+    long = await long_session(database_url, campaign)
+    with server(database_url) as running:
+        await compare(running.url, long)

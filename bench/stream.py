@@ -9,18 +9,17 @@ import uuid
 from functools import partial
 
 import asyncpg
-import uvloop
 
 from bench.base.load import Connection, Seat, connect, open_session
 from bench.base.report import ROUNDS, Figures, medians, percentile, print_table, verdict
-from bench.base.servers import Server, database, resident_kb, server
+from bench.base.servers import Server, resident_kb, server
+from bench.base.sessions import CHECK
 
 SESSIONS = 200
 SEATS = 5
 STREAMS = SESSIONS * SEATS
 COMMANDS_A_SECOND = 200
 SECONDS = 5
-CHECK = {"actor": {"code": "4D+2"}, "difficulty": 15}
 EVENT_ID = re.compile(rb"^id: (\d+)$", re.MULTILINE)
 
 
@@ -104,7 +103,7 @@ async def connections(database_url: str) -> tuple[int, int]:
     return len(states), sum(state != "idle" for (state,) in states)
 
 
-async def measure(database_url: str, holder: Server, other: Server) -> None:
+async def streams(database_url: str, holder: Server, other: Server) -> None:
     connection = await connect(holder.url)
     tables = [await seated(connection) for _ in range(SESSIONS)]
     before = resident_kb(holder)
@@ -148,6 +147,9 @@ async def measure(database_url: str, holder: Server, other: Server) -> None:
             stream.close()
 
 
-if __name__ == "__main__":
-    with database() as url, server(url) as holder, server(url) as other:
-        uvloop.run(measure(url, holder, other))
+async def measure(database_url: str) -> None:
+    with server(database_url) as holder, server(database_url) as other:
+        try:
+            await streams(database_url, holder, other)
+        finally:
+            gc.enable()

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import secrets
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any, cast
 from urllib.parse import urlsplit
 
@@ -17,6 +19,12 @@ def request(method: str, path: str, body: object = None, headers: Mapping[str, s
     if content:
         lines += ["Content-Type: application/json", f"Content-Length: {len(content)}"]
     return "\r\n".join([*lines, "", ""]).encode() + content
+
+
+def keyed(requests: Sequence[bytes]) -> Iterator[bytes]:
+    """These requests over and over, each time with a new random idempotency key."""
+    for line, _, rest in cycle(request.partition(b"\r\n") for request in requests):
+        yield b"%b\r\nIdempotency-Key: %b\r\n%b" % (line, secrets.token_hex(16).encode(), rest)
 
 
 @dataclass(frozen=True)
@@ -93,6 +101,12 @@ async def connect(url: str) -> Connection:
     return connection
 
 
+async def timed(connection: Connection, request: bytes) -> float:
+    start = time.perf_counter()
+    await connection.send(request)
+    return time.perf_counter() - start
+
+
 async def open_session(connection: Connection, ruleset: str = "d6") -> Seat:
     opened = await connection.json(request("POST", "/v1/sessions", {"ruleset": ruleset}))
     return Seat(opened["id"], opened["token"])
@@ -126,3 +140,11 @@ async def saturate(url: str, requests: Iterator[bytes], *, connections: int = 64
     finally:
         for connection in opened:
             connection.close()
+
+
+async def play_until(url: str, seat: Seat, requests: Iterator[bytes], missing: Callable[[int], int]) -> None:
+    """Send as many commands as `missing` gives for the length of the seat's log."""
+    connection = await connect(url)
+    last = (await connection.json(seat.request("GET", "")))["last_seq"]
+    await saturate(url, islice(requests, missing(last)), seconds=60)
+    connection.close()

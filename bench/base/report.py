@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
+SECONDS = float(os.environ.get("BENCH_SECONDS", "2"))
 
 Figures = Mapping[str, float]
 

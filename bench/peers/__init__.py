@@ -1,0 +1,1 @@
+"""What Arbitre is measured against. Each runs as a process of its own."""

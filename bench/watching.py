@@ -1,0 +1,95 @@
+"""What rate limits, metrics and the access log add to a command, and the room that an entry takes."""
+
+import asyncio
+import itertools
+import logging
+import os
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arbitre.service.api.monitoring import Gate
+from arbitre.service.logs import JsonLines
+from arbitre.service.settings import Settings
+from bench.base import load, servers
+from bench.base.report import Figures, medians, print_table
+from tests.postgres import query
+from tests.serving import Server
+
+REQUESTS = 20_000
+CHECK = {"actor": {"code": "4D+2"}, "difficulty": 15}
+
+
+async def _bare(scope: Any, receive: Any, send: Any) -> None:
+    await send({"type": "http.response.start", "status": 201})
+    await send({"type": "http.response.body"})
+
+
+async def _paying(scope: Any, receive: Any, send: Any) -> None:
+    toll = scope["state"]["toll"]
+    toll.pay_as_address(1)
+    toll.pay_as_seat("0b9f6c1e-52d7-4a38-9c41-7e5a3d20f8b6", "mj")
+    await send({"type": "http.response.start", "status": 201})
+    await send({"type": "http.response.body"})
+
+
+async def _ignore(message: Any) -> None:
+    pass
+
+
+async def _alone(app: Any) -> Figures:
+    started = time.process_time()
+    for _ in range(REQUESTS):
+        await app({"headers": [], "client": ("192.0.2.1", 1), "path": "/v1/", "state": {}}, None, _ignore)
+    return {"µs": (time.process_time() - started) / REQUESTS * 1e6}
+
+
+def _processor_seconds(server: Server) -> float:
+    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+async def _checks(server: Server, seats: list[load.Seat]) -> Figures:
+    requests = (
+        seat.request("POST", "/d6/checks", CHECK, {"Idempotency-Key": os.urandom(16).hex()})
+        for seat in itertools.cycle(seats)
+    )
+    before = _processor_seconds(server)
+    done = await load.saturate(server.url, requests)
+    return {"µs": (_processor_seconds(server) - before) / len(done.latencies) * 1e6}
+
+
+async def _measure(server: Server) -> None:
+    connection = await load.connect(server.url)
+    seats = [await load.open_session(connection) for _ in range(20)]
+    connection.close()
+    gates = {
+        "Metrics": Settings(rate_limit=0),
+        "Metrics and rate limits (the default)": Settings(rate_limit=1000),
+        "The same with the access log": Settings(rate_limit=1000, access_log=True),
+    }
+    contenders = {name: partial(_alone, Gate(_paying, settings)) for name, settings in gates.items()}
+    figures = await medians({**contenders, "bare": partial(_alone, _bare), "check": partial(_checks, server, seats)})
+    check = figures["check"]["µs"]
+    added = {name: figures[name]["µs"] - figures["bare"]["µs"] for name in gates}
+    print_table(
+        f"Processor time added to a D6 check, which takes {check:.0f} µs of a worker's",
+        ["With", "Added", "Share of a check"],
+        [[name, f"{cost:.1f} µs", f"{cost / check:.1%}"] for name, cost in added.items()],
+    )
+
+
+def main() -> None:
+    handler = logging.FileHandler(os.devnull)
+    handler.setFormatter(JsonLines())
+    logging.getLogger("arbitre").addHandler(handler)
+    logging.getLogger("arbitre").setLevel(logging.INFO)
+    with servers.database() as url, servers.server(url) as server:
+        asyncio.run(_measure(server))
+        room = "(pg_total_relation_size('entries') + pg_total_relation_size('snapshots')) / count(*)"
+        print(f"An entry takes {query(url, f'SELECT {room} FROM entries')[0][0]} bytes, with indexes and snapshots.")
+
+
+if __name__ == "__main__":
+    main()
