@@ -6,6 +6,8 @@ from contextlib import suppress
 import asyncpg
 
 from arbitre.domain.history import History
+from arbitre.domain.referee import reaches_back_to
+from arbitre.domain.ruling import Order
 from arbitre.service.log.entry import Entry, read_entry, ruling_of
 from arbitre.service.log.head import Head
 from arbitre.service.store import snapshots
@@ -38,6 +40,17 @@ async def load(pool: Pool, session: str, *, until: int | None = None, since: int
                 with suppress(asyncpg.PostgresError):
                     await snapshots.save(pool, head)
     return head, history
+
+
+async def history_for(pool: Pool, head: Head, correction: Order) -> tuple[Head, History]:
+    """The end of the log, with as much history as this correction needs."""
+    since = reaches_back_to(head.state, correction)
+    while True:
+        head, history = await load(pool, head.session, since=since)
+        needed = reaches_back_to(head.state, correction, history)
+        if needed is None or since is None or needed >= since:
+            return head, history
+        since = needed
 
 
 async def base_for(pool: Pool, session: str, until: int, latest: int) -> Head:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import asyncpg
 
-from arbitre.service.store.database import UNAVAILABLE
+from arbitre.service.store.database import UNAVAILABLE, open_connection
 
 CHANNEL = "arbitre_entries"
 _SESSIONS_IN_PAYLOAD = 200  # PostgreSQL allows 8,000 bytes
@@ -39,9 +39,7 @@ class News:
 
         while True:
             with suppress(*UNAVAILABLE, asyncpg.PostgresError):
-                connection = await asyncpg.connect(
-                    self._url, timeout=5, command_timeout=_CHECK_SECONDS, statement_cache_size=0
-                )
+                connection = await open_connection(self._url, 5, command_timeout=_CHECK_SECONDS, statement_cache_size=0)
                 try:
                     # A pooler makes up the process id. It would accept LISTEN, then lend the connection to others.
                     if await connection.fetchval("SELECT pg_backend_pid()") != connection.get_server_pid():

@@ -13,13 +13,15 @@ CACHED_SESSIONS = 4_000
 class Slot:
     """One session in this process. Its head is always a committed one."""
 
-    __slots__ = ("correcting", "head", "loading")
+    __slots__ = ("contended", "correcting", "head", "loading")
 
     def __init__(self, session: str) -> None:
         self.head = Head(session)
         self.loading = asyncio.Lock()
         self.correcting = asyncio.Lock()
         """Held while a correction reads its history, so that other commands do not keep moving the end."""
+        self.contended = False
+        """Another process is writing it too, so that commands take turns without racing first."""
 
     def advance(self, head: Head) -> None:
         if head.seq > self.head.seq:

@@ -1,12 +1,12 @@
 """The log in PostgreSQL, as the rest of the service uses it."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
-from arbitre.domain.history import History
 from arbitre.domain.records import State
 from arbitre.domain.referee import reaches_back_to
 from arbitre.domain.session.opening import OpenSession
@@ -15,20 +15,24 @@ from arbitre.service.log.head import Head, Written
 from arbitre.service.log.views import EntryView, Viewer
 from arbitre.service.store import reading
 from arbitre.service.store.counting import Tallies
-from arbitre.service.store.database import Pool, connect
+from arbitre.service.store.database import ANSWER_SECONDS, Database
 from arbitre.service.store.feeds import Feeds
 from arbitre.service.store.keys import Keys
-from arbitre.service.store.loading import load
+from arbitre.service.store.loading import history_for, load
 from arbitre.service.store.news import News
 from arbitre.service.store.sessions import Sessions, Slot
 from arbitre.service.store.submission import Accepted, Busy, KeyReused, Submission
-from arbitre.service.store.writer import Writer
+from arbitre.service.store.writer import Attempt, Writer
 
 PATIENCE_SECONDS = 20
+RACES = 2
+"""How many a command loses before it asks for a turn."""
+OUTAGES = 3
+"""How many failed writes a command meets before it is given up."""
 
 
 class Store:
-    def __init__(self, pool: Pool, news: News) -> None:
+    def __init__(self, pool: Database, news: News) -> None:
         self.pool = pool
         self.keys = Keys(pool)
         self.tallies = Tallies(pool)
@@ -51,43 +55,49 @@ class Store:
 
     async def _until_settled(self, slot: Slot, submission: Submission, *, correction: bool) -> Accepted:
         """The first try trusts the cache. Whatever else than a commit comes of it is checked against the database."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        started = time.monotonic()
         unsure: list[Written] = []
-        checked = False
-        while time.monotonic() < deadline:
-            history = await self._history(slot, submission) if correction else None
-            attempt = await self.writer.append(slot, submission, history)
+        tries = outages = 0
+        while time.monotonic() - started < PATIENCE_SECONDS:
+            in_turn = slot.contended or tries >= RACES
+            attempt = Attempt(slot, submission, correction)
+            if unsure:
+                attempt.in_doubt = min(written.head.seq for written in unsure)
+            if correction and not in_turn:
+                head, attempt.history = await history_for(self.pool, slot.head, submission.order)
+                slot.advance(head)
+            await self.writer.append(attempt, in_turn=in_turn)
             if attempt.written and attempt.stored:
                 return Accepted(attempt.written.entry, submission.grant, attempt.written.head)
-            if attempt.written and attempt.unsure:
+            if attempt.written and attempt.outage:
                 unsure.append(attempt.written)
             await self.sessions.refresh(slot)
-            if earlier := await self._already_stored(slot, submission, unsure):
+            if earlier := await self._found(submission, unsure) or await self._already_stored(slot, submission):
                 return earlier
-            if attempt.refusal and attempt.decided_on and (checked or attempt.decided_on.hash == slot.head.hash):
+            if attempt.refusal and attempt.decided_on and (tries or attempt.decided_on.hash == slot.head.hash):
+                if unsure:
+                    raise ConnectionError("an earlier try at this command may yet be committed")
                 raise attempt.refusal
-            checked = True
+            tries += 1
+            outages += attempt.outage is not None
+            if attempt.outage and (outages >= OUTAGES or time.monotonic() - started >= ANSWER_SECONDS):
+                raise ConnectionError("the database cannot be written to") from attempt.outage
         raise Busy(
             "busy",
-            "The session is too busy, or its database cannot be written to. Try again in a moment.",
-            "La partie est trop sollicitée, ou sa base refuse d'écrire. Réessayez dans un instant.",
+            "The session is too busy. Try again in a moment.",
+            "La partie est trop sollicitée. Réessayez dans un instant.",
         )
 
-    async def _history(self, slot: Slot, submission: Submission) -> History:
-        since = reaches_back_to(slot.head.state, submission.order)
-        while True:
-            head, history = await load(self.pool, submission.session, since=since)
-            slot.advance(head)
-            needed = reaches_back_to(head.state, submission.order, history)
-            if needed is None or since is None or needed >= since:
-                return history
-            since = needed
+    async def _found(self, submission: Submission, unsure: list[Written]) -> Accepted | None:
+        """A try that was committed after all. Those whose place another entry took leave the list."""
+        for written in list(unsure):
+            if found := await reading.numbered(self.pool, submission.session, [written.head.seq]):
+                if found[0].hash == written.entry.hash:
+                    return Accepted(written.entry, submission.grant, written.head)
+                unsure.remove(written)
+        return None
 
-    async def _already_stored(self, slot: Slot, submission: Submission, unsure: list[Written]) -> Accepted | None:
-        for written in unsure:
-            found = await reading.numbered(self.pool, submission.session, [written.head.seq])
-            if found and found[0].hash == written.entry.hash:
-                return Accepted(written.entry, submission.grant, written.head)
+    async def _already_stored(self, slot: Slot, submission: Submission) -> Accepted | None:
         submission.require_token(slot.head)
         if submission.key is None:
             return None
@@ -105,6 +115,11 @@ class Store:
         if slot.head.seq < entry.header.seq:
             await self.sessions.refresh(slot)
         return Accepted(entry, grant, slot.head)
+
+    def wind_down(self, seconds: float) -> None:
+        """End the streams now. Whatever still waits for the database after that long fails as if it were away."""
+        self.feeds.close()
+        asyncio.get_running_loop().call_later(seconds, self.pool.close)
 
     async def views(self, head: Head, viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
         """Entries of this log as the viewer may see them now, each with the views of those that it opens."""
@@ -127,11 +142,11 @@ class Store:
 
 @asynccontextmanager
 async def open_store(url: str) -> AsyncIterator[Store]:
-    pool = await connect(url)
+    pool = Database(url)
     store = Store(pool, News(url))
     try:
         yield store
     finally:
         store.feeds.close()
         await store.writer.drain()
-        await pool.close()
+        pool.close()
