@@ -14,6 +14,11 @@ services:
       ARBITRE_HOST_KEY:
       ARBITRE_OPEN_CREATION:
       ARBITRE_WORKERS:
+      ARBITRE_CORS_ORIGINS:
+      ARBITRE_TRUSTED_PROXIES:
+      ARBITRE_RATE_LIMIT:
+      ARBITRE_ACCESS_LOG:
+      ARBITRE_METRICS_KEY:
     volumes:
       - arbitre:/var/lib/arbitre
     read_only: true

@@ -1,6 +1,5 @@
 """What rate limits, metrics and the access log add to a command, and the room that an entry takes."""
 
-import asyncio
 import itertools
 import logging
 import os
@@ -80,16 +79,14 @@ async def _measure(server: Server) -> None:
     )
 
 
-def main() -> None:
+async def measure(database_url: str) -> None:
     handler = logging.FileHandler(os.devnull)
     handler.setFormatter(JsonLines())
-    logging.getLogger("arbitre").addHandler(handler)
-    logging.getLogger("arbitre").setLevel(logging.INFO)
-    with servers.database() as url, servers.server(url) as server:
-        asyncio.run(_measure(server))
-        room = "(pg_total_relation_size('entries') + pg_total_relation_size('snapshots')) / count(*)"
-        print(f"An entry takes {query(url, f'SELECT {room} FROM entries')[0][0]} bytes, with indexes and snapshots.")
-
-
-if __name__ == "__main__":
-    main()
+    logging.getLogger("arbitre.access").addHandler(handler)
+    logging.getLogger("arbitre.access").setLevel(logging.INFO)
+    room = "SELECT pg_total_relation_size('entries') + pg_total_relation_size('snapshots'), count(*) FROM entries"
+    with servers.server(database_url) as server:
+        ((size_before, before),) = query(database_url, room)
+        await _measure(server)
+        ((size, count),) = query(database_url, room)
+    print(f"A check takes {(size - size_before) // (count - before)} bytes on disk, with indexes and snapshots.")

@@ -16,7 +16,7 @@ from typing import Any
 
 _MOST_CAUSES = 5
 # asyncio and uvicorn put reprs and tracebacks in their messages.
-_BEFORE_VALUES = re.compile(r"[^\n<({\['\"]*")
+_BEFORE_VALUES = re.compile(r"[^\n<({'\"]*")
 
 
 def log_as_json() -> None:

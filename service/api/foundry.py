@@ -26,7 +26,8 @@ def _address(request: Request[Any, Any, Any]) -> str:
         return request.headers.get(name, "").partition(",")[0].strip()
 
     forwarded = {name.lower(): value for name, value in re.findall(r'(\w+)="?([^";\s]*)', first("forwarded"))}
-    scheme = forwarded.get("proto") or first("x-forwarded-proto") or "http"
+    # The scope's scheme follows X-Forwarded-Proto, from a trusted proxy only.
+    scheme = forwarded.get("proto") or request.scope["scheme"]
     host = forwarded.get("host") or first("x-forwarded-host") or first("host")
     address = f"{scheme.lower()}://{host}/{first('x-forwarded-prefix').strip('/')}".rstrip("/")
     if not _ADDRESS.fullmatch(address):

@@ -20,7 +20,7 @@ _HEAVY = ("export", "replay", "whatIf", "getDiceFairness")
 class Allowance(Output, frozen=True):
     """Points that can be spent at once, and how fast they come back."""
 
-    burst: float
+    burst: int
     per_second: float
 
 
@@ -44,7 +44,7 @@ class RateLimits(Output, frozen=True):
 
 def rate_limits(factor: float) -> RateLimits | None:
     def allowance(burst: int, per_second: int) -> Allowance:
-        return Allowance(burst * factor, per_second * factor)
+        return Allowance(math.ceil(burst * factor), per_second * factor)
 
     seat, address, bad_tokens = allowance(1_000, 50), allowance(6_000, 300), allowance(100, 1)
     costs = ODDS_COST, HEAVY_COST, OPENING_COST, ENTRIES_PER_POINT
@@ -72,7 +72,7 @@ class Buckets:
 
     def __init__(self, allowance: Allowance, en: str, fr: str) -> None:
         self._point = 1 / allowance.per_second
-        self._span = max(allowance.burst, 1) * self._point
+        self._span = allowance.burst * self._point
         self._sentence = en, fr
         self._whole_at: dict[Hashable, float] = {}
         self._older: dict[Hashable, float] = {}
@@ -84,15 +84,20 @@ class Buckets:
     def require(self, key: Hashable, points: int) -> float:
         now = monotonic()
         # However low the host has set the limits, a whole allowance pays for any one request.
-        whole_at = max(self._whole_at.get(key) or self._older.get(key, 0), now) + min(points * self._point, self._span)
+        whole_at = max(self._whole_at.get(key) or self._recalled(key), now) + min(points * self._point, self._span)
         if (wait := whole_at - now - self._span) > 1e-6:
             raise RateLimited(*self._sentence, wait)
         return whole_at
 
     def adjust(self, key: Hashable, points: int) -> None:
         """Charge for work already done, or refund. One large read never takes more than half the allowance."""
-        whole_at = max(self._whole_at.get(key) or self._older.get(key, 0), monotonic())
+        whole_at = max(self._whole_at.get(key) or self._recalled(key), monotonic())
         self._keep(key, whole_at + min(points * self._point, self._span / 2))
+
+    def _recalled(self, key: Hashable) -> float:
+        if whole_at := self._older.pop(key, 0.0):
+            self._keep(key, whole_at)
+        return whole_at
 
     def _keep(self, key: Hashable, whole_at: float) -> None:
         self._whole_at[key] = whole_at

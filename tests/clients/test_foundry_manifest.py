@@ -33,7 +33,7 @@ def test_the_manifest_points_to_the_service_as_it_was_reached(http, headers, add
     assert set(archive.namelist()) == named | {"module.json", "NOTICES.txt"}
 
 
-@pytest.mark.parametrize("headers", [{"X-Forwarded-Proto": "ftp"}, {"X-Forwarded-Host": "a b"}, {"Host": "a@b"}])
+@pytest.mark.parametrize("headers", [{"Forwarded": "proto=ftp"}, {"X-Forwarded-Host": "a b"}, {"Host": "a@b"}])
 def test_headers_that_make_no_address_are_refused(http, headers):
     reply = http.get("/foundry/module.json", headers=headers)
     assert (reply.status_code, reply.json()["field"]) == (400, "Host")
