@@ -8,6 +8,7 @@ import { type Table, useTable } from "../store.ts";
 import { say } from "../words.ts";
 import { type Offers, useExtras } from "./extras.tsx";
 import { RefusalContext, type Refusals, blame } from "./refusal.ts";
+import { Sentence } from "./widgets.tsx";
 
 /** `Seat.play`, with the form's extra fields and an idempotency key added. */
 export type Play = Seat["play"];
@@ -22,6 +23,11 @@ interface Runner {
   /** The id of the button whose command is on its way. */
   busy: string | undefined;
   run(button: string, send: Send, onDone?: () => void): Promise<void>;
+}
+
+/** A key held down is one press. */
+function ignoreRepeat(event: KeyboardEvent): void {
+  if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
 }
 
 const RunnerContext = createContext<Runner | undefined>(undefined);
@@ -113,6 +119,7 @@ export function Command(props: CommandProps) {
       class={`command ${props.class ?? ""}`}
       aria-label={props.label}
       noValidate
+      onKeyDown={ignoreRepeat}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
@@ -176,6 +183,7 @@ function Button(
       aria-disabled={waiting}
       aria-busy={props.busy === props.id}
       onClick={props.onClick}
+      onKeyDown={ignoreRepeat}
     >
       {props.children}
     </button>
@@ -185,7 +193,7 @@ function Button(
 export function Refused({ error }: { error: Error }) {
   return (
     <p class="refusal" role="alert">
-      {error.message}
+      <Sentence text={error.message} />
     </p>
   );
 }

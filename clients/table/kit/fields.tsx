@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { say } from "../words.ts";
 import { RefusalContext } from "./refusal.ts";
+import { Sentence } from "./widgets.tsx";
 
 interface Labelled {
   label: string;
@@ -52,7 +53,7 @@ function useField({ name, hint }: Labelled) {
     <>
       {error && (
         <p class="refusal" id={`${id}-error`} role="alert">
-          {error}
+          <Sentence text={error} />
         </p>
       )}
       {hint && (

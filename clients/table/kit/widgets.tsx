@@ -47,7 +47,7 @@ export function Dialog({ title, onClose, children }: Parent & { title: string; o
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("input:not([readonly]), select, textarea")?.focus();
+    dialog.current?.querySelector<HTMLElement>("input, select, textarea:not([readonly])")?.focus();
     return () => void setTimeout(() => document.activeElement === document.body && opener?.focus());
   }, []);
   return (
@@ -87,6 +87,11 @@ export function Badge({ tone, children }: Parent & { tone?: Tone }) {
 
 export function Notice({ tone, children }: Parent & { tone?: Tone }) {
   return <div class={`notice ${tone ?? ""}`}>{children}</div>;
+}
+
+/** A sentence of the API or of the client, whose backticks mark a field or a command. */
+export function Sentence({ text }: { text: string }) {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
 }
 
 /** In place of a list with nothing in it: say what to do next. */

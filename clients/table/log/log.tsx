@@ -1,6 +1,7 @@
 /** The live log, the newest entry first. Only one page of it is ever drawn. */
 
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { parseReceipt } from "../../typescript/index.ts";
 import type { Game } from "../game.ts";
 import { Copy } from "../kit/copy.tsx";
 import { Empty, type EntryView, Icon, useFetched } from "../kit/index.ts";
@@ -134,13 +135,21 @@ function Checked() {
   const table = useTable();
   const { findings } = table.verifier;
   const failed = findings.reduce((sum, { verdict }) => sum + Number(verdict === "failed"), 0);
+  // Without their signatures, which take long to check: the Verify view does that.
+  const receipts = useMemo(() => table.seat.receipts.flatMap((text) => parseReceipt(text) ?? []), [table]);
+  const rewritten = receipts.some(({ seq, hash }) => seq > table.seq || hash !== (table.entry(seq)?.hash ?? hash));
   const done = findings.length >= table.entries.length && !table.readAll;
   return (
-    <a class={`badge ${failed ? "bad" : done ? "good" : ""}`} href={href("table", table.info.id, "verify")}>
-      <Icon name={failed ? "warning" : "shield"} />
-      {failed
-        ? count(failed, ["entry fails", "entries fail"], ["entrée en défaut", "entrées en défaut"])
-        : count(findings.length, ["checked", "checked"], ["contrôlée", "contrôlées"])}
+    <a
+      class={`badge ${failed || rewritten ? "bad" : done ? "good" : ""}`}
+      href={href("table", table.info.id, "verify")}
+    >
+      <Icon name={failed || rewritten ? "warning" : "shield"} />
+      {rewritten
+        ? say("rewritten", "réécrit")
+        : failed
+          ? count(failed, ["entry fails", "entries fail"], ["entrée en défaut", "entrées en défaut"])
+          : count(findings.length, ["checked", "checked"], ["contrôlée", "contrôlées"])}
     </a>
   );
 }

@@ -66,7 +66,7 @@ function FreeRoll() {
       secret
       rolls={rolls}
     >
-      <div class="row quick">
+      <div class="quick">
         {QUICK.map((quick) => (
           <Act send={(play) => play("/rolls", { notation: quick })}>{quick}</Act>
         ))}

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import type { Report } from "../../typescript/index.ts";
 import { Icon } from "../kit/index.ts";
+import { Sentence } from "../kit/widgets.tsx";
 import { count, glossary, number, say } from "../words.ts";
 
 const MOST_CELLS = 300;
@@ -88,7 +89,9 @@ function Scope({ title, lines }: { title: string; lines: string[] }) {
       <h4 class="eyebrow">{title}</h4>
       <ul class="rules">
         {lines.map((line) => (
-          <li>{line}</li>
+          <li>
+            <Sentence text={line} />
+          </li>
         ))}
       </ul>
     </section>

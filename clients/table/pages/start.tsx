@@ -218,10 +218,7 @@ function Samples({ hostKey }: { hostKey: HostKey }) {
   return (
     <Card
       title={say("Watch a sample fight", "Voir un combat d'exemple")}
-      subtitle={say(
-        "It is played now, on fresh dice, at a table that you keep.",
-        "Il se joue à l'instant, avec des dés neufs, sur une table qui vous reste.",
-      )}
+      subtitle={say("Played now, on fresh dice, then replayed.", "Joué à l'instant, puis revu pas à pas.")}
     >
       <Command>
         <HostKeyField {...hostKey} />

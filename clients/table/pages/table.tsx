@@ -63,7 +63,7 @@ function Waiting() {
 }
 
 function Shut({ error, retry }: { error: Error; retry(): void }) {
-  const lost = error instanceof Problem && [401, 404].includes(error.status);
+  const lost = error instanceof Problem && [401, 404].includes(error.status) && error.code !== "unknown_entry";
   const why = say(
     "Its link was replaced or revoked, or the table is gone. Ask your MJ for a new link.",
     "Son lien a été remplacé ou révoqué, ou la table n'existe plus. Demandez un nouveau lien à votre MJ.",

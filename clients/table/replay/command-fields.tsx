@@ -62,10 +62,12 @@ export function CommandFields({ fields, edits, onChange, alias }: Props) {
   const isMain = ({ field, value, kind }: CommandField) =>
     USUAL.test(field) ||
     (value !== undefined && kind !== "list" && kind !== "object" && !/(^|\.)(id|seat|name|fight)$/.test(field));
+  const isNested = ({ field }: CommandField) => Number(field.includes("."));
+  const main = fields.filter(isMain).sort((a, b) => isNested(a) - isNested(b));
   const others = fields.filter((field) => !isMain(field));
   return (
     <>
-      <div class="edits">{fields.filter(isMain).map(input)}</div>
+      <div class="edits">{main.map(input)}</div>
       {others.length > 0 && (
         <Fold quiet title={say("Other fields", "Autres champs")}>
           <div class="edits">{others.map(input)}</div>

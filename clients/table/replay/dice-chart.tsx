@@ -36,7 +36,7 @@ export function DiceChart() {
               </Badge>
             </div>
             {dice
-              .filter(({ sides }) => sides <= MOST_FACES)
+              .filter(({ sides, count }) => sides <= MOST_FACES && (count >= sides || dice.length === 1))
               .map((die) => (
                 <Faces die={die} />
               ))}
