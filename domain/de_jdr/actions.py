@@ -32,6 +32,14 @@ _AIMS_IN_WORDS = {
 }
 
 
+class DeJdrHitChance(Output, frozen=True):
+    """How an action would fare against one combatant, if it were carried out as things stand."""
+
+    character: str
+    success: float
+    """The exact chance, from 0 to 1, that the actor's roll wins. It is 0 against one whom the action cannot touch."""
+
+
 class DeJdrAllowedAction(Output, frozen=True):
     """Something that a combatant may declare now."""
 
@@ -42,6 +50,9 @@ class DeJdrAllowedAction(Output, frozen=True):
     """Name one of these as `target`. Empty for an action that takes none."""
     spell: str | None = None
     """For `cast`, which is listed once for each spell."""
+    chances: tuple[DeJdrHitChance, ...] | None = None
+    """Against each combatant that it may be rolled against, an area's other victims included. Those whose sheets
+    are hidden from you are missing, and it is left out if nobody remains."""
 
 
 class Move(Struct, frozen=True):

@@ -1,8 +1,9 @@
 """The state of a session as one seat may see it, and the questions that spare a client a copy of the rules."""
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from arbitre.domain.de_jdr.actions import DeJdrAllowedAction, allowed_actions
+from arbitre.domain.de_jdr.actions import DeJdrAllowedAction, Move, allowed_actions
+from arbitre.domain.de_jdr.chances import Chances
 from arbitre.domain.de_jdr.fights import (
     Declaration,
     Declared,
@@ -145,12 +146,14 @@ def actions_of(sight: Sight, options: DeJdrOptions, fight: str, character: str) 
     actor, sheet = field.find(character, "character"), sight.get(Sheet, character)
     may_declare = not (found.over or actor.out or any(other.vanished for other in field))
     choosing = actor.vanished and not found.over
+    book, chances = spellbook(options), Chances(sight, field, actor, options.die)
+    actions = allowed_actions(field, actor, sheet.values if sheet else None, book) if may_declare else []
     return DeJdrAllowedActions(
         sight.state.seq,
         found.id,
         found.round,
         character,
-        allowed_actions(field, actor, sheet.values if sheet else None, spellbook(options)) if may_declare else [],
+        [replace(one, chances=chances.of(Move(one.action, book.get(one.spell or ""))) or None) for one in actions],
         ["flee", "disengaged", "engaged"] if choosing else [],
         [opponent.character for opponent in field.opponents(character)] if choosing else [],
     )
