@@ -1,16 +1,44 @@
 import { type Game, type Schemas, say } from "../../kit/index.ts";
+import { FightSummary } from "./fight.tsx";
+import { type State, fightName, inPlay, kindOf } from "./model.ts";
+import { MendRound } from "./modifiers.tsx";
+import { OptionsForm } from "./options.tsx";
+import { Play } from "./play.tsx";
+import { throwsOf, told } from "./round.tsx";
+import { sample } from "./sample.ts";
+import "./style.css";
 
-export const deJdr: Game<Schemas["DeJdrState"], Schemas["DeJdrOptions"]> = {
+function Summary({ state, fight }: { state: State; fight?: string }) {
+  const shown = state.fights.find(({ id }) => id === fight) ?? (fight ? undefined : state.fights.at(-1));
+  if (shown) return <FightSummary state={state} fight={shown} />;
+  return (
+    <ul class="list">
+      {inPlay(state).map((character) => (
+        <li key={character.id}>
+          <span class="name">{character.name}</span>
+          <span class="hint">{kindOf(character)}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export const deJdr: Game<State, Schemas["DeJdrOptions"]> = {
   id: "de-jdr",
   key: "de_jdr",
   title: "DE-JDR",
-  blurb: () => say("Everyone declares in secret, then the round is resolved at once.", "Chacun déclare en secret, puis le tour se résout d'un coup."),
-  Play: () => null,
-  Options: () => null,
-  Summary: () => null,
-  async sample({ open }) {
-    const mj = await open(say("Sample fight", "Combat d'exemple"));
-    await mj.play("/rolls", { notation: "2d6", fight: "sample" });
-    return "sample";
-  },
+  blurb: () =>
+    say(
+      "Everyone declares in secret, then the round is resolved at once.",
+      "Chacun déclare en secret, puis le round se résout d'un coup.",
+    ),
+  Play,
+  Options: OptionsForm,
+  Summary,
+  throws: throwsOf,
+  told,
+  Actions: MendRound,
+  fights: (state) => state.fights.map((fight) => ({ id: fight.id, name: fightName(fight) })),
+  characters: inPlay,
+  sample,
 };

@@ -1,0 +1,136 @@
+/** What an MJ adds to a round: before it resolves, or afterwards on the same dice. */
+
+import { useState } from "preact/hooks";
+import { Command, Dialog, type EntryView, Icon, type RollName, type Schemas } from "../../kit/index.ts";
+import { Select, Stepper, TextField, say, signed } from "../../kit/index.ts";
+import { type DeTable, type Declaring, type Fight, asOption, replaced, standing } from "./model.ts";
+import { characteristics } from "./terms.ts";
+
+export type Modifier = Schemas["DeJdrRoundModifier"];
+
+const MOST_MODIFIERS = 20;
+/** The defence rolls grow as the square of this. */
+const MOST_BY_HAND = 8;
+
+/** The dice that the round may need, as far as this seat knows. */
+export function roundRolls(fight: Fight): RollName[] {
+  const all = standing(fight);
+  return all.flatMap(({ character, name, declaration }) => {
+    const aimed = declaration && !["cast", "vanish"].includes(declaration.action);
+    const others = all.length > MOST_BY_HAND ? [] : all.filter((other) => other.character !== character);
+    const victims = aimed ? all.filter((other) => other.character === declaration.target) : others;
+    return [
+      { name: `initiative.${character}`, label: `${name}, initiative` },
+      { name: `attack.${character}`, label: `${name}, ${say("attack", "attaque")}` },
+      ...victims.map((victim) => ({
+        name: `defence.${victim.character}.${character}`,
+        label: `${victim.name}, ${say("defence against", "défense contre")} ${name}`,
+      })),
+    ];
+  });
+}
+
+export function Modifiers(props: {
+  fight: { combatants: Schemas["DeJdrCombatant"][] };
+  value: Modifier[];
+  onChange(value: Modifier[]): void;
+}) {
+  const { value, onChange } = props;
+  const who = props.fight.combatants.filter(({ state }) => state !== "out").map(asOption);
+  return (
+    <div class="stack tight">
+      {value.map((modifier, index) => {
+        const bind = <Key extends keyof Modifier>(key: Key) => ({
+          name: `modifiers[${index}].${key}`,
+          value: modifier[key],
+          onChange: (given: Modifier[Key]) =>
+            onChange(replaced(value, index, { [key]: given === "" ? undefined : given })),
+        });
+        return (
+          <div
+            class="fields de-box"
+            role="group"
+            aria-label={say(`Modifier ${index + 1}`, `Modificateur ${index + 1}`)}
+          >
+            <Select label={say("For", "Pour")} {...bind("character")} options={who} />
+            <Select label={say("Roll", "Jet")} {...bind("characteristic")} options={characteristics()} />
+            <Stepper label={say("Amount", "Valeur")} {...bind("amount")} format={signed} />
+            <TextField label={say("Because of", "En raison de")} {...bind("reason")} value={modifier.reason ?? ""} />
+            <button type="button" class="quiet small" onClick={() => onChange(value.filter((_, at) => at !== index))}>
+              {say("Remove", "Retirer")}
+            </button>
+          </div>
+        );
+      })}
+      {value.length < MOST_MODIFIERS && (
+        <div>
+          <button
+            type="button"
+            class="quiet small"
+            onClick={() => onChange([...value, { character: who[0]!.value, characteristic: "defence", amount: 1 }])}
+          >
+            <Icon name="plus" />
+            {say("Add a modifier", "Ajouter un modificateur")}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function lastRound(table: DeTable, fight: string): EntryView | undefined {
+  for (let index = table.entries.length - 1; index >= 0; index--) {
+    const entry = table.entries[index]!;
+    if (entry.de_jdr_round?.fight === fight && !table.voidedBy.has(entry.seq)) return entry;
+  }
+  return undefined;
+}
+
+/** Under a fight's latest round. */
+export function MendRound({ table, entry }: { table: DeTable; entry: EntryView }) {
+  const [open, setOpen] = useState(false);
+  const round = entry.de_jdr_round;
+  if (!round || !table.isMj || lastRound(table, round.fight) !== entry) return null;
+  return (
+    <div>
+      <button type="button" class="small" onClick={() => setOpen(true)}>
+        {say("Mend on the same dice", "Corriger avec les mêmes dés")}
+      </button>
+      {open && <Mending entry={entry} onClose={() => setOpen(false)} />}
+    </div>
+  );
+}
+
+function Mending({ entry, onClose }: { entry: EntryView; onClose(): void }) {
+  const { fight, round, steps, before } = entry.de_jdr_round!;
+  const [modifiers, setModifiers] = useState<Modifier[]>(() => {
+    // Only the command has the modifiers that no roll used.
+    const { command } = JSON.parse(entry.body ?? "{}");
+    return command?.[command.type].modifiers ?? [];
+  });
+  const last = steps.find((step) => step.declaration === entry.seq);
+  const options = { path: { fight } };
+  return (
+    <Dialog title={say(`Mend round ${round}`, `Corriger le round ${round}`)} onClose={onClose}>
+      <Command
+        submit={say("Resolve it again", "Le résoudre à nouveau")}
+        amends={entry.seq}
+        onDone={onClose}
+        send={(play) => {
+          if (!last) return play("/de-jdr/fights/{fight}/rounds", { round, modifiers }, options);
+          const { character, action, target, spell } = last;
+          const request = { character, round, action, target, spell, modifiers } as Declaring;
+          return play("/de-jdr/fights/{fight}/declarations", request, options);
+        }}
+      >
+        <p class="hint">
+          {say(
+            "The declarations and the dice stay as they were. Add what was forgotten, such as cover or a shield.",
+            "Les déclarations et les dés restent les mêmes. Ajoutez ce qui a été oublié : un abri, un bouclier…",
+          )}
+        </p>
+        <Modifiers fight={{ combatants: before }} value={modifiers} onChange={setModifiers} />
+      </Command>
+    </Dialog>
+  );
+}

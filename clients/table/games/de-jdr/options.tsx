@@ -1,0 +1,210 @@
+/** The die, what each archetype may carry, and the table's own spells. */
+
+import {
+  Check,
+  Choice,
+  Fold,
+  Icon,
+  type Schemas,
+  Select,
+  Stepper,
+  TextField,
+  say,
+  signed,
+  useTable,
+} from "../../kit/index.ts";
+import { type Spell, replaced, toggled, useSpells } from "./model.ts";
+import {
+  archetype,
+  armour,
+  casting,
+  characteristics,
+  effect,
+  element,
+  reach,
+  school,
+  spellName,
+  weapon,
+} from "./terms.ts";
+
+type Options = Schemas["DeJdrOptions"];
+type Proficiency = Schemas["DeJdrProficiency"];
+interface Bound<T> {
+  value: T;
+  onChange(value: T): void;
+}
+
+const FRIENDLY = ["caster", "ally", "caster_or_ally"];
+
+export function OptionsForm({ value, onChange }: Bound<Options>) {
+  const { proficiencies, spells } = value;
+  return (
+    <>
+      <Choice
+        label={say("The die", "Le dé")}
+        name="options.de_jdr.die"
+        value={value.die}
+        onChange={(die) => onChange({ ...value, die })}
+        options={[6, 8, 10, 12, 20].map((sides) => ({ value: sides, label: `d${sides}` }))}
+        hint={say(
+          "The game names no die. Arbitre adds one to the characteristic: the larger it is, the more luck counts.",
+          "Le jeu ne nomme aucun dé. Arbitre en ajoute un à la caractéristique : plus il est grand, plus le hasard pèse.",
+        )}
+      />
+      <Fold title={say("Gear by archetype", "Équipement par archétype")} badge={`${proficiencies.length || ""}`}>
+        <Proficiencies value={proficiencies} onChange={(proficiencies) => onChange({ ...value, proficiencies })} />
+      </Fold>
+      <Fold title={say("Spells", "Sorts")} badge={`${spells.length || ""}`}>
+        <Spells value={spells} onChange={(spells) => onChange({ ...value, spells })} />
+      </Fold>
+    </>
+  );
+}
+
+function Proficiencies({ value, onChange }: Bound<Proficiency[]>) {
+  const weapons = weapon.options().filter(({ value }) => value !== "unarmed");
+  const armours = armour.options().filter(({ value }) => value !== "none");
+  return (
+    <>
+      <p class="hint">
+        {say(
+          "The game gives no list, so all is allowed until you untick it. Sheets keep what they already carry.",
+          "Le jeu ne donne pas de liste : tout est permis tant que vous ne décochez rien. Les fiches gardent ce qu'elles portent.",
+        )}
+      </p>
+      {archetype.options().map(({ value: who, label }) => {
+        const limits = value.find((each) => each.archetype === who);
+        const set = (some: Partial<Proficiency>) =>
+          onChange([...value.filter((each) => each !== limits), { archetype: who, ...limits, ...some }]);
+        const boxes = (field: "weapons" | "armours", all: { value: string; label: string }[]) => {
+          const allowed: string[] = limits?.[field] ?? all.map((each) => each.value);
+          return all.map((each) => (
+            <Check
+              label={each.label}
+              value={allowed.includes(each.value)}
+              onChange={(on) => set({ [field]: toggled(allowed, each.value, on) })}
+            />
+          ));
+        };
+        return (
+          <Fold quiet key={who} title={label} badge={limits && say("limited", "limité")}>
+            <div class="de-ticks" role="group" aria-label={label}>
+              {boxes("weapons", weapons)}
+              {boxes("armours", armours)}
+              <Check
+                label={say("Shield", "Bouclier")}
+                value={limits?.shield !== false}
+                onChange={(shield) => set({ shield })}
+              />
+            </div>
+          </Fold>
+        );
+      })}
+    </>
+  );
+}
+
+function Spells({ value, onChange }: Bound<Spell[]>) {
+  const book = useSpells(useTable());
+  const untouched = book.filter(({ id }) => !value.some((own) => own.id === id));
+  const add = () => {
+    // Never an id that an earlier spell had: a pending declaration may still name it.
+    const id = `spell-${Date.now().toString(36)}`;
+    onChange([...value, { id, school: "arcane", casting: "incanted", reach: "opponent", effect: "defeat" }]);
+  };
+  return (
+    <>
+      <p class="hint">
+        {say(
+          "The game leaves five spells blank, and their effects here are Arbitre's. You can add spells now, and redefine any of the game's once the table exists.",
+          "Le jeu laisse cinq sorts en blanc : leurs effets sont ceux d'Arbitre. Vous pouvez ajouter des sorts et, une fois la table créée, redéfinir ceux du jeu.",
+        )}
+      </p>
+      {value.map((spell, index) => (
+        <SpellFields
+          key={spell.id}
+          path={`options.de_jdr.spells[${index}]`}
+          spell={spell}
+          set={(some) => onChange(replaced(value, index, some))}
+          remove={() => onChange(value.filter((other) => other !== spell))}
+        />
+      ))}
+      {untouched.length > 0 && (
+        <Fold quiet title={say("Redefine a spell", "Redéfinir un sort")}>
+          <div class="row">
+            {untouched.map((spell) => (
+              <button key={spell.id} type="button" class="small" onClick={() => onChange([...value, spell])}>
+                {spellName(spell)}
+              </button>
+            ))}
+          </div>
+        </Fold>
+      )}
+      <div>
+        <button type="button" class="small" onClick={add}>
+          <Icon name="plus" />
+          {say("Add a spell", "Ajouter un sort")}
+        </button>
+      </div>
+    </>
+  );
+}
+
+function SpellFields(props: { path: string; spell: Spell; set(some: Partial<Spell>): void; remove(): void }) {
+  const { spell, set } = props;
+  const bind = <Key extends keyof Spell>(key: Key) => ({
+    name: `${props.path}.${key}`,
+    value: spell[key],
+    onChange: (given: Spell[Key]) => set({ [key]: given === "" ? undefined : given }),
+  });
+  const effectsAt = (where: string) =>
+    effect.options().filter(({ value }) => value === "narrate" || (value === "protect") === FRIENDLY.includes(where));
+  const named = spell.name ?? spell.name_fr;
+  const resisted = !["protect", "narrate"].includes(spell.effect);
+  return (
+    <div class="fields de-box" role="group" aria-label={named ? spellName(spell) : say("New spell", "Nouveau sort")}>
+      <TextField required={!named} label={say("Name in English", "Nom en anglais")} {...bind("name")} />
+      <TextField label={say("Name in French", "Nom en français")} {...bind("name_fr")} />
+      <Select label={say("School", "École")} {...bind("school")} options={school.options()} />
+      <Select
+        label={say("Casting", "Lancement")}
+        {...bind("casting")}
+        options={casting.options()}
+        hint={say("Incanting in melee is risky.", "Incanter au contact est risqué.")}
+      />
+      <Select
+        label={say("Reach", "Portée")}
+        {...bind("reach")}
+        onChange={(reach) => {
+          const effects = effectsAt(reach);
+          set({ reach, effect: (effects.find(({ value }) => value === spell.effect) ?? effects[0]!).value });
+        }}
+        options={reach.options()}
+      />
+      <Select label={say("Effect", "Effet")} {...bind("effect")} options={effectsAt(spell.reach)} />
+      {resisted && (
+        <>
+          <Select
+            label={say("Resisted by", "On y résiste par")}
+            {...bind("resisted_by")}
+            value={spell.resisted_by ?? "defence"}
+            options={characteristics()}
+          />
+          <TextField
+            label={say("Element", "Élément")}
+            {...bind("element")}
+            suggestions={element.options().map(({ label }) => label)}
+            hint={say("The immune are untouched.", "Sans effet sur qui y est insensible.")}
+          />
+        </>
+      )}
+      {spell.effect === "protect" && (
+        <Stepper label="Bonus" min={1} max={100} format={signed} {...bind("bonus")} value={spell.bonus ?? 2} />
+      )}
+      <Check label={say("Its caster acts first", "Donne l'initiative")} {...bind("grants_initiative")} />
+      <button type="button" class="quiet small" onClick={props.remove}>
+        {say("Remove this definition", "Retirer cette définition")}
+      </button>
+    </div>
+  );
+}
