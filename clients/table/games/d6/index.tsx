@@ -1,16 +1,29 @@
 import { type Game, type Schemas, say } from "../../kit/index.ts";
+import "./sheet.css";
+import "./forms.css";
+import { Actions, throws } from "./entries.tsx";
+import { Options } from "./options.tsx";
+import { Play } from "./play.tsx";
+import { sample } from "./sample.ts";
+import { Summary } from "./summary.tsx";
+import { fightName } from "./words.ts";
 
 export const d6: Game<Schemas["D6State"], Schemas["D6Options"]> = {
   id: "d6",
   key: "d6",
   title: "Star Wars D6",
-  blurb: () => say("Handfuls of dice, and one wild die that can change everything.", "Des poignées de dés, et un dé libre qui peut tout changer."),
-  Play: () => null,
-  Options: () => null,
-  Summary: () => null,
-  async sample({ open }) {
-    const mj = await open(say("Sample fight", "Combat d'exemple"));
-    await mj.play("/rolls", { notation: "2d6", fight: "sample" });
-    return "sample";
-  },
+  blurb: () =>
+    say(
+      "Handfuls of dice, and one wild die that can change everything.",
+      "Des poignées de dés, et un dé libre qui peut tout changer.",
+    ),
+  Play,
+  Options,
+  Summary,
+  throws,
+  Actions,
+  fights: ({ fights }) =>
+    fights.map((each, index) => ({ id: each.id, name: each.name ?? `${fightName(each)} ${index + 1}` })),
+  characters: ({ characters }) => characters.filter(({ retired }) => !retired),
+  sample,
 };

@@ -1,0 +1,150 @@
+/** Checks, from a sheet or a bare code, and opposed rolls. */
+
+import { Act, Choice, Command, Fold, Notice, type Play, Select, percent, say, useFields } from "../../kit/index.ts";
+import { CheckOdds, OpposedOdds, useChance } from "./odds.tsx";
+import { type Plan, planAction, planOpposed } from "./plans.ts";
+import { Line, SheetLines } from "./sheet.tsx";
+import { type D6Table, isVehicle, skillName } from "./sheets.ts";
+import { Aboard, Difficulty, type Party, PoolFields, Tweaks, fightIdOf, isOut, others } from "./sides.tsx";
+import { rollsOf, tweaksInForce, tweaksTitle, useOneOf, useSide } from "./sides.tsx";
+import { poolName } from "./words.ts";
+
+export interface RollProps {
+  table: D6Table;
+  party: Party;
+}
+
+export function CheckForm({ table, party }: RollProps) {
+  const actor = useSide("actor", party, { code: "3D" });
+  const { values, bind } = useFields({ difficulty: undefined as number | undefined });
+  const call = table.answering;
+  const difficulty = call ? call.difficulty : values.difficulty;
+  const sheet = party.who?.sheet;
+  const roll = (skill?: string) => (play: Play) =>
+    play("/d6/checks", {
+      actor: { ...actor.pool, skill },
+      difficulty: call ? undefined : difficulty,
+      fight: call?.fight ?? fightIdOf(table, party),
+    });
+  return (
+    <Command
+      label={say("Check", "Jet simple")}
+      secret
+      rolls={rollsOf(table, [actor])}
+      {...(!sheet && { submit: say("Roll", "Lancer"), send: roll(), onDone: actor.spent })}
+    >
+      {!sheet && (
+        <div class="fields">
+          <PoolFields side={actor} />
+        </div>
+      )}
+      <div class="d6-setup">
+        {call ? <Notice tone="warn">{call.text}</Notice> : <Difficulty {...bind("difficulty")} />}
+        <Fold quiet title={tweaksTitle()} badge={tweaksInForce(actor)}>
+          <Tweaks side={actor}>{!isVehicle(party.who) && <Aboard side={actor} />}</Tweaks>
+        </Fold>
+      </div>
+      {sheet && (
+        <p class="hint d6-how">
+          {say(
+            "Tap a line to roll it. For a skill that is not listed, tap its attribute.",
+            "Touchez une ligne pour la lancer. Faute de compétence, lancez son attribut.",
+          )}
+        </p>
+      )}
+      {sheet ? (
+        <SheetLines
+          sheet={sheet}
+          line={(skill, code) => (
+            <Tap
+              {...{ skill, code, difficulty }}
+              plan={planAction(table, { ...actor.pool, skill })}
+              send={roll(skill)}
+              onDone={actor.spent}
+            />
+          )}
+        />
+      ) : (
+        <CheckOdds
+          plans={{ actor: planAction(table, actor.pool) }}
+          difficulty={difficulty}
+          label={say("Succeeds", "Réussit")}
+        />
+      )}
+    </Command>
+  );
+}
+
+interface TapProps {
+  skill: string;
+  code: string;
+  plan: Plan | undefined;
+  difficulty: number | undefined;
+  send(play: Play): Promise<unknown>;
+  onDone(): void;
+}
+
+/** A line of the sheet, which throws itself. It shows the code as it would be thrown now. */
+function Tap({ skill, code, plan, difficulty, send, onDone }: TapProps) {
+  const chance = useChance(plan, difficulty);
+  return (
+    <Act class="d6-line" disabled={!plan} {...{ send, onDone }}>
+      <span class="unseen">{say("Roll ", "Lancer ")}</span>
+      <Line
+        name={skillName(skill)}
+        code={plan?.code ?? "0D"}
+        was={plan?.code === code ? undefined : code}
+        note={chance === undefined ? undefined : percent(chance)}
+      />
+    </Act>
+  );
+}
+
+export function OpposedForm({ table, party }: RollProps) {
+  const [other, choice] = useOneOf(others(table, party).filter((each) => !isOut(each) && !isVehicle(each.who)));
+  const actor = useSide("actor", party, { code: "3D", skill: "perception" });
+  const opponent = useSide("opponent", other, { code: "3D", skill: "perception" });
+  const { values, bind } = useFields({ kind: "contest" as "contest" | "attack" });
+  const request = { actor: actor.pool, opponent: opponent.pool, kind: values.kind, fight: fightIdOf(table, party) };
+  return (
+    <Command
+      label={say("Opposed roll", "Jet opposé")}
+      submit={say("Roll both", "Lancer les deux jets")}
+      send={(play) => play("/d6/opposed-rolls", request)}
+      onDone={() => [actor, opponent].forEach((side) => side.spent())}
+      secret={!other.who || Boolean(other.who.sheet)}
+      rolls={rollsOf(table, [actor, opponent])}
+      answers={false}
+    >
+      <div class="d6-versus">
+        <div class="fields">
+          <PoolFields side={actor} />
+        </div>
+        <div class="fields">
+          <Select label={say("Against", "Contre")} name="opponent" {...choice} />
+          <PoolFields
+            side={opponent}
+            label={other.who ? say("Their skill", "Sa compétence") : say("Their code", "Son code")}
+          />
+        </div>
+      </div>
+      <Choice
+        label={say("On a tie", "En cas d'égalité")}
+        {...bind("kind")}
+        options={[
+          { value: "contest", label: say("A draw", "Match nul") },
+          { value: "attack", label: say("It hits, as an attack", "Touché, comme une attaque") },
+        ]}
+      />
+      <Fold quiet title={tweaksTitle()} badge={tweaksInForce(actor, opponent)}>
+        <Tweaks side={actor} title={poolName("actor")}>
+          <Aboard side={actor} />
+        </Tweaks>
+        <Tweaks side={opponent} title={poolName("opponent")}>
+          <Aboard side={opponent} />
+        </Tweaks>
+      </Fold>
+      <OpposedOdds plans={planOpposed(table, request)} kind={values.kind} />
+    </Command>
+  );
+}
