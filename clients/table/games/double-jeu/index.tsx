@@ -1,16 +1,81 @@
-import { type Game, type Schemas, say } from "../../kit/index.ts";
+import { Check, Choice, type Game, type Schemas, Stepper, say } from "../../kit/index.ts";
+import { LuckOnWounds } from "./luck.tsx";
+import { Play } from "./play.tsx";
+import { sample } from "./sample.ts";
+import "./sheet.css";
+import "./fight.css";
+import { Summary } from "./summary.tsx";
+import { SCORE, type State, fightName } from "./terms.ts";
+import { throws } from "./throws.ts";
 
-export const doubleJeu: Game<Schemas["DoubleJeuState"], Schemas["DoubleJeuOptions"]> = {
+type Chosen = Schemas["DoubleJeuOptions"];
+
+function Options({ value, onChange }: { value: Chosen; onChange(value: Chosen): void }) {
+  const bind = <Key extends keyof Chosen>(key: Key) => ({
+    name: `options.double_jeu.${key}`,
+    value: value[key],
+    onChange: (chosen: Chosen[Key]) => onChange({ ...value, [key]: chosen }),
+  });
+  return (
+    <>
+      <Choice
+        label={say("Readers", "Lecteurs")}
+        {...bind("mode")}
+        options={[
+          {
+            value: "solo",
+            label: say("One reader", "Un lecteur"),
+            hint: say(
+              "One book. STATUT and ACTION always read 1.",
+              "Un seul livre. STATUT et ACTION valent toujours 1.",
+            ),
+          },
+          {
+            value: "duo",
+            label: say("Two readers", "Deux lecteurs"),
+            hint: say(
+              "Twin books. You share STATUT and ACTION, and make some choices together.",
+              "Les livres jumeaux. Vous partagez STATUT et ACTION, et faites certains choix ensemble.",
+            ),
+          },
+        ]}
+      />
+      <Check
+        label={say("Luck in combat", "La Chance au combat")}
+        hint={say(
+          "From other books of the series: after a wound, a hero may test their luck to deal 4 or lose only 1.",
+          "Tiré d'autres livres de la série : après une blessure, on peut tenter sa Chance pour infliger 4 ou ne perdre que 1.",
+        )}
+        {...bind("combat_luck")}
+      />
+      <Stepper
+        label={say("Stamina lost by fleeing", "Endurance perdue en fuyant")}
+        hint={say(
+          "Free in Double Jeu. Other books of the series charge 2.",
+          "La fuite est gratuite en Double Jeu. D'autres livres de la série la font payer 2 points.",
+        )}
+        {...SCORE}
+        {...bind("escape_cost")}
+      />
+    </>
+  );
+}
+
+export const doubleJeu: Game<State, Chosen> = {
   id: "double-jeu",
   key: "double_jeu",
   title: "Double Jeu",
-  blurb: () => say("Gamebooks for two: Skill, Stamina and Luck.", "Les livres-jeux à deux : Habileté, Endurance et Chance."),
-  Play: () => null,
-  Options: () => null,
-  Summary: () => null,
-  async sample({ open }) {
-    const mj = await open(say("Sample fight", "Combat d'exemple"));
-    await mj.play("/rolls", { notation: "2d6", fight: "sample" });
-    return "sample";
-  },
+  blurb: () =>
+    say(
+      "Gamebooks for one reader or two: skill, stamina and luck, with no pencil.",
+      "Les livres-jeux, seul ou à deux : Habileté, Endurance et Chance, sans crayon.",
+    ),
+  Play,
+  Options,
+  Summary,
+  throws,
+  Actions: LuckOnWounds,
+  fights: ({ fights }) => fights.map((fight) => ({ id: fight.id, name: fightName(fight) })),
+  characters: ({ heroes }) => heroes.filter(({ retired }) => !retired),
+  sample,
 };

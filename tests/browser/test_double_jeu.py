@@ -1,0 +1,198 @@
+"""The Double Jeu panel. Where the story needs a result, the scores or entered dice decide it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.table import PHONE, assert_accessible, entry, replay
+from tests.client import Seat
+
+MARKUP = "<img src=x>Orc"
+
+
+def card(page, title):
+    return page.get_by_role("region", name=title, exact=True)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=re.compile(f"^{name}"))
+
+
+def tap(within, name):
+    button(within, name).click()
+
+
+def box(sheet, score):
+    return sheet.locator(".dj-box", has_text=score).locator("b")
+
+
+def unfold(within, title):
+    within.locator("summary", has_text=title).first.click()
+
+
+def fill(within, fields):
+    for label, value in fields.items():
+        within.get_by_label(label, exact=True).fill(str(value))
+
+
+def create_hero(page, name, **scores):
+    form = page.get_by_role("form", name="New hero")
+    form.get_by_label("Hero's name").fill(name)
+    unfold(form, "Scores from paper")
+    fill(form.locator("details[open]"), scores)
+    tap(form, "(Roll|Create) the hero")
+    expect(card(page, name)).to_be_visible()
+    return card(page, name)
+
+
+def test_a_lone_reader_plays_on_a_phone(http, visit):
+    options = {"refereed": False, "double_jeu": {"combat_luck": True, "escape_cost": 2}}
+    reader = Seat.opening(http, "double-jeu", options=options)
+    page = visit(reader, **PHONE)
+    sheet = create_hero(page, "Clovis", Skill=9, Stamina=20)
+    (hero,) = reader.read("/double-jeu/state")["heroes"]
+    luck = hero["luck"]["current"]
+    tap(sheet, r"Test your luck .*\d")
+    expect(sheet.locator(".dj-verdict")).to_contain_text(re.compile(f"against {luck}(Lucky|Unlucky)"))
+    expect(box(sheet, "Luck")).to_have_text(str(luck - 1))
+    tap(sheet, "Stamina")
+    assert_accessible(page)
+    tap(sheet, "−3")
+    expect(box(sheet, "Stamina")).to_have_text("17")
+    tap(sheet, "Eat a meal")
+    expect(box(sheet, "Stamina")).to_have_text("19")
+    expect(button(sheet, "Eat a meal just eaten")).to_be_disabled()
+    for paragraph in (112, 47):
+        fill(sheet, {"Turn to": paragraph})
+        expect(button(sheet, "Go")).to_be_enabled()
+        page.keyboard.press("Enter")
+        expect(sheet.locator(".dj-bookmark")).to_contain_text(f"§ {paragraph}")
+        expect(sheet.get_by_label("Turn to", exact=True)).to_have_value("")
+    expect(sheet).to_contain_text("Before: 112")
+
+    fill(sheet, {"Item": "Gold", "How many": 3})
+    tap(sheet, "Add")
+    tap(sheet, "One less: Gold")
+    expect(sheet.get_by_role("listitem")).to_contain_text("Gold × 2")
+    fill(sheet, {"Item": "gold", "How many": -5})
+    tap(sheet, "Remove")
+    expect(sheet.get_by_label("How many")).to_have_accessible_description(re.compile("carries 2"))
+    expect(sheet.get_by_label("How many")).to_have_value("-5")
+
+    tap(sheet, "Correct the sheet")
+    dialog = page.get_by_role("dialog")
+    fill(dialog.get_by_role("group", name="Skill"), {"Initial": 11})
+    tap(dialog, "Another score")
+    dialog.get_by_label("Name of the score").fill("Magic")
+    dialog.get_by_label("Initial").last.fill("12")
+    tap(dialog, "Correct")
+    expect(box(sheet, "Magic")).to_have_text("12")
+    expect(button(sheet, "Skill")).to_contain_text("9 / 11")
+
+    tap(sheet, "Fight…")
+    fill(dialog, {"Name": MARKUP, "Skill": 6, "Stamina": 6})
+    dialog.get_by_label("The book allows escape").check()
+    expect(dialog).to_contain_text("Odds of winning")
+    assert_accessible(page)
+    tap(dialog, "Start the fight")
+    fight = card(page, "Fight")
+    expect(button(fight, "Assault 1")).to_be_focused()
+    expect(fight).to_contain_text("Wounds 76%")
+    unfold(fight, "Real dice")
+    fill(fight.locator("details[open]"), {"Clovis": "6 6", MARKUP: "1 1"})
+    tap(fight, "Assault 1")
+    expect(fight).to_contain_text(f"{MARKUP} loses 2 stamina")
+    unfold(fight.locator(".dj-offer"), "Real dice")
+    fill(fight.locator(".dj-offer"), {"Luck": "1 1"})
+    assert_accessible(page)
+    tap(fight, "Clovis: luck on this wound")
+    expect(fight).to_contain_text(f"{MARKUP} loses 4 stamina")
+    expect(button(fight, "Clovis: luck")).to_have_count(0)
+    tap(fight, "Flee")
+    expect(box(sheet, "Stamina")).to_have_text("17")
+    tap(fight, "Back to the book")
+    tap(sheet, "Fights 1")
+    expect(sheet.get_by_role("listitem")).to_contain_text(f"{MARKUP}1 assaultEscape")
+    expect(page.locator("main img")).to_have_count(0)
+
+    reader.play("/double-jeu/adjustments", {"hero": hero["id"], "score": "stamina", "amount": -99})
+    expect(card(page, "Try again")).to_be_visible()
+    expect(button(sheet, "Test your luck")).to_have_count(0)
+
+
+def test_an_mj_and_two_readers_share_an_evening(http, visit):
+    host = Seat.opening(http, "double-jeu", options={"double_jeu": {"mode": "duo"}})
+    ann, bob = visit(host.invite("ann"), **PHONE), visit(host.invite("bob"), color_scheme="dark")
+    mj = visit(host)
+    clovis = create_hero(ann, "Clovis", Skill=30, Stamina=20)
+    lothar = create_hero(bob, "Lothar", Skill=19, Stamina=4)
+    expect(card(bob, "Clovis")).to_be_visible()
+    expect(button(card(bob, "Clovis"), "(Test|Eat|Stamina|Correct|Go)")).to_have_count(0)
+
+    fill(ann, {"New STATUT": 3, "New ACTION": 23})
+    tap(ann, "Write it for both")
+    expect(box(card(bob, "Two readers"), "ACTION")).to_have_text("23")
+    fill(clovis, {"Turn to": 204})
+    tap(clovis, "Together")
+    expect(ann.locator(".dj-prompts")).to_contain_text("Waiting for Lothar")
+    assert_accessible(bob)
+    tap(bob, "Agree on 204")
+    expect(clovis.locator(".dj-bookmark")).to_contain_text("§ 204")
+    lothar.get_by_label("Keep my paragraph private").check()
+    fill(lothar, {"Turn to": 377})
+    tap(lothar, "Go")
+    tap(lothar, "Notes")
+    fill(lothar, {"New note": "The ferryman lied."})
+    lothar.get_by_label("Private note").check()
+    tap(lothar, "Write it down")
+    expect(card(mj, "Lothar")).to_contain_text(re.compile("§ 377.*The ferryman lied"))
+    tap(lothar, "Erase")
+    expect(lothar).to_contain_text("Nothing is noted yet")
+
+    tap(clovis, "Fight…")
+    dialog = ann.get_by_role("dialog")
+    tap(dialog, "Another creature")
+    fill(dialog.get_by_role("group", name="Creature 1"), {"Name": "Troll", "Skill": 5, "Stamina": 0})
+    fill(dialog.get_by_role("group", name="Creature 2"), {"Name": "Rat", "Skill": 5, "Stamina": 2})
+    dialog.get_by_label("Clovis faces").select_option(label="Rat")
+    tap(dialog, "Start the fight")
+    stamina = dialog.get_by_label("Stamina").first
+    expect(stamina).to_have_accessible_description(re.compile("already dead"))
+    stamina.fill("10")
+    tap(dialog, "Start the fight")
+    expect(button(ann, "Assault 1")).to_be_visible()
+    expect(card(ann, "Lothar").locator(".dj-bookmark")).to_contain_text("§ 204")
+    tap(bob, "Assault 1")
+    expect(card(ann, "Fight")).to_contain_text("Rat dies")
+    tap(ann, "Assault 2")
+    expect(card(bob, "Fight")).to_contain_text(re.compile("(Clovis|Lothar)'s turn"))
+    expect(entry(mj).get_by_role("img", name=re.compile("^d2"))).to_be_visible()
+    assert_accessible(mj)
+    tap(bob, "To the end")
+    tap(ann, "Agree and fight on")
+    expect(card(mj, "Fight")).to_contain_text("Victory")
+    expect(replay(mj)).to_contain_text("Troll dies")
+
+    unfold(ann, "Part, rejoin, duel")
+    tap(ann, "Part from Lothar")
+    expect(box(card(bob, "Two readers"), "ACTION")).to_have_text("1")
+    tap(ann, "Ask to rejoin")
+    tap(bob, "Rejoin")
+    expect(box(card(ann, "Two readers"), "ACTION")).to_have_text("23")
+    tap(ann, "Challenge Lothar")
+    tap(bob, "Accept the duel")
+    tap(ann, "Assault 1")
+    tap(bob, "Assault 2")
+    expect(card(ann, "Duel")).to_contain_text("Clovis wins")
+    expect(lothar).to_contain_text("This adventure ends here")
+
+
+def test_the_sample_plays_in_french(visit):
+    page = visit(locale="fr-FR")
+    tap(page, "Combat d'exemple.*Double Jeu")
+    page.locator(".timeline").wait_for()
+    replay(page)
+    expect(page.locator(".dj-roster").first).to_contain_text("Clovis")
+    expect(page.locator(".log")).to_contain_text("Je savais que le passeur mentait")
+    expect(page.locator(".log")).to_contain_text("Mal lu")
+    assert_accessible(page)
