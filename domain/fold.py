@@ -41,7 +41,7 @@ def evolve(state: State, ruling: Ruling, history: History | None = None) -> Stat
         _apply_sealed(draft, ruling.event, Secret(ruling.seq, ruling.audience.readers, amends))
     if history is not None:
         history.add(ruling, draft.before, state.public(Setup, SETUP))
-    return State(ruling.seq, draft.state().stacks)
+    return replace(draft.state(), seq=ruling.seq)
 
 
 class _Draft:

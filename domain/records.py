@@ -85,6 +85,8 @@ class State(Struct, frozen=True):
 
     seq: int = 0
     stacks: dict[type[Record], dict[str, Stack]] = {}
+    secret: frozenset[Key] = frozenset()
+    """The records that have a secret version, so that finding them does not take a look at every other."""
 
     def stack(self, kind: type[Record], id: str) -> Stack:
         shelf = self.stacks.get(kind)
@@ -93,28 +95,37 @@ class State(Struct, frozen=True):
     def with_stacks(self, changes: dict[Key, Stack]) -> "State":
         if not changes:
             return self
-        stacks = self.stacks | {kind: dict(self.stacks.get(kind, {})) for kind in {key[0] for key in changes}}
+        shelves = {kind: dict(self.stacks.get(kind, {})) for kind in {key[0] for key in changes}}
         for (kind, id), stack in changes.items():
             if stack:
-                stacks[kind][id] = stack
+                shelves[kind][id] = stack
             else:
-                stacks[kind].pop(id, None)
-        return State(self.seq, stacks)
+                shelves[kind].pop(id, None)
+        turned = {key for key, stack in changes.items() if bool(stack and stack[-1].secrets) != (key in self.secret)}
+        stacks = {kind: shelf for kind, shelf in (self.stacks | shelves).items() if shelf}
+        return State(self.seq, stacks, self.secret ^ turned if turned else self.secret)
 
     def with_opened(self, opened: Collection[int]) -> "State":
-        return self.with_stacks(
-            {
-                (kind, id): unsealed(stack, opened)
-                for kind, shelf in self.stacks.items()
-                for id, stack in shelf.items()
-                if stack[-1].secrets
-            }
-        )
+        return self.with_stacks({key: unsealed(self.stack(*key), opened) for key in self.secret})
 
     def sealed_entries(self) -> set[int]:
         """The sealed entries that some record derives from."""
-        stacks = (stack for shelf in self.stacks.values() for stack in shelf.values())
-        return {secret.seq for stack in stacks for version in stack for secret in version.secrets}
+        return {secret.seq for key in self.secret for version in self.stack(*key) for secret in version.secrets}
+
+    def changes_since(self, earlier: "State") -> dict[Key, Stack]:
+        """What `with_stacks` needs to make these records out of the earlier ones."""
+        changes: dict[Key, Stack] = {}
+        for kind in self.stacks | earlier.stacks:
+            shelf, was = self.stacks.get(kind, {}), earlier.stacks.get(kind, {})
+            if shelf is not was:
+                changes |= {(kind, id): stack for id, stack in shelf.items() if stack != was.get(id)}
+                changes |= {(kind, id): () for id in was if id not in shelf}
+        return changes
+
+    @property
+    def size(self) -> int:
+        """How many records it has."""
+        return sum(map(len, self.stacks.values()))
 
     def public(self, kind: type[R], id: str) -> R | None:
         """A record as everyone knows it."""

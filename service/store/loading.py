@@ -31,14 +31,14 @@ async def load(pool: Pool, session: str, *, until: int | None = None, since: int
     history = History()
     history.last_seq = head.seq
     # With no usable snapshot, as after an upgrade, leave some behind for the next load.
-    rebuilding = head.seq == 0 and since is None
+    rebuilding, base = head.seq == 0 and since is None, None
     for first in range(head.seq + 1, until + 1, PAGE):
         for row in await pool.fetch(_ROWS, session, first, min(first + PAGE - 1, until)):
             head = _after(head, row, history)
             if rebuilding and snapshots.due(head):
                 # It is only a cache: a full or read-only database must still be read.
                 with suppress(asyncpg.PostgresError):
-                    await snapshots.save(pool, head)
+                    base = await snapshots.save(pool, head, base)
     return head, history
 
 

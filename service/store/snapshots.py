@@ -1,15 +1,22 @@
-"""A head as bytes. Snapshots are a cache: any can be thrown away, and audits ignore them."""
+"""A head as bytes. Snapshots are a cache: any can be thrown away, and audits ignore them.
 
+Most hold only the records that differ from an earlier, whole one, their base. Otherwise a long campaign would store
+each of its finished fights again every hundred entries.
+"""
+
+from collections import defaultdict
 from functools import cache
 from hashlib import sha256
+from itertools import starmap
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 import arbitre.domain
 from arbitre.domain.catalogue import RECORDS
-from arbitre.domain.records import Record, Secret, Stack, State, Version
+from arbitre.domain.records import Key, Record, Secret, Stack, Version
 from arbitre.service.log.head import Head
 from arbitre.service.store.database import Pool
 
@@ -17,38 +24,67 @@ EVERY = 100
 """Entries between snapshots, and so the most that a load has to fold."""
 
 _NAMES = {kind: name for name, kind in RECORDS.items()}
+_Shelf = dict[str, list[tuple[Record | None, frozenset[Secret]]]]
 
 
 class _Packed(Struct, array_like=True):
-    session: str
     seq: int
     hash: str
     seeds: dict[str, bytes]
     tokens: dict[bytes, str]
+    base_seq: int
+    """0 for a whole snapshot."""
+    base_hash: str
     shelves: dict[str, Raw]
+
+
+_read = msgspec.msgpack.Decoder(_Packed).decode
 
 
 def due(head: Head) -> bool:
     return head.seq % EVERY == 0
 
 
-async def save(pool: Pool, head: Head) -> None:
-    await pool.execute(
+async def save(pool: Pool, head: Head, base: Head | None = None) -> Head:
+    """Gives the base of the next one. Passing that back saves reading it."""
+    if base is None or base.seq >= head.seq:
+        base = next(iter(await _chain(pool, head.session, head.seq - 1)), None)
+    if base:
+        changes = head.state.changes_since(base.state)
+        # Changes pile up. Once those stored on this base weigh about as much as a whole snapshot, it is time for one.
+        stored = len(changes) * (head.seq - base.seq) / EVERY / 2
+        if stored < head.state.size and await _insert(pool, head, base, changes):
+            return base
+    nothing = Head(head.session)
+    await _insert(pool, head, nothing, head.state.changes_since(nothing.state))
+    return head
+
+
+async def _insert(pool: Pool, head: Head, base: Head, changes: dict[Key, Stack]) -> bool:
+    status = await pool.execute(
         """
         INSERT INTO snapshots (session_id, seq, fingerprint, head)
         SELECT $1, $2, $3, $4 WHERE NOT EXISTS (SELECT FROM erased_sessions WHERE session_id = $1)
+            AND ($5 = 0 OR EXISTS (SELECT FROM snapshots WHERE session_id = $1 AND seq = $5 AND fingerprint = $3))
         ON CONFLICT (session_id, seq) DO UPDATE SET fingerprint = excluded.fingerprint, head = excluded.head
         """,
         head.session,
         head.seq,
         fingerprint(),
-        pack(head),
+        pack(head, base, changes),
+        base.seq,
     )
+    return status == "INSERT 0 1"
 
 
 async def newest(pool: Pool, session: str, latest: int) -> Head | None:
+    return next(reversed(await _chain(pool, session, latest)), None)
+
+
+async def _chain(pool: Pool, session: str, latest: int) -> list[Head]:
+    """A whole snapshot, then those that lead from it to the newest. Empty if any is missing or damaged."""
     if latest < EVERY:
-        return None
+        return []
     data = await pool.fetchval(
         "SELECT head FROM snapshots WHERE session_id = $1 AND seq <= $2 AND fingerprint = $3 ORDER BY seq DESC LIMIT 1",
         session,
@@ -56,9 +92,12 @@ async def newest(pool: Pool, session: str, latest: int) -> Head | None:
         fingerprint(),
     )
     try:
-        return None if data is None else unpack(data)
+        packed = _read(data or b"")
+        chain = await _chain(pool, session, min(packed.base_seq, latest - 1))
+        base = chain[-1] if chain else Head(session)
+        return [*chain, unpack(data, base)] if base.hash == packed.base_hash else []
     except msgspec.DecodeError:
-        return None
+        return []
 
 
 @cache
@@ -68,26 +107,25 @@ def fingerprint() -> bytes:
     return sha256(b"".join(path.read_bytes() for path in sources)).digest()[:8]
 
 
-def pack(head: Head) -> bytes:
-    shelves = {
-        _NAMES[kind]: Raw(
-            msgspec.msgpack.encode({id: [(v.value, v.secrets) for v in stack] for id, stack in shelf.items()})
-        )
-        for kind, shelf in head.state.stacks.items()
+def pack(head: Head, base: Head, changes: dict[Key, Stack]) -> bytes:
+    shelves: defaultdict[str, _Shelf] = defaultdict(dict)
+    for (kind, id), stack in changes.items():
+        shelves[_NAMES[kind]][id] = [(version.value, version.secrets) for version in stack]
+    encoded = {name: Raw(msgspec.msgpack.encode(shelf)) for name, shelf in shelves.items()}
+    return msgspec.msgpack.encode(_Packed(head.seq, head.hash, head.seeds, head.tokens, base.seq, base.hash, encoded))
+
+
+def unpack(data: bytes, base: Head) -> Head:
+    packed = _read(data)
+    changes = {
+        (RECORDS[name], id): tuple(starmap(Version, stack))
+        for name, raw in packed.shelves.items()
+        for id, stack in _decoder(RECORDS[name]).decode(raw).items()
     }
-    return msgspec.msgpack.encode(_Packed(head.session, head.seq, head.hash, head.seeds, head.tokens, shelves))
-
-
-def unpack(data: bytes) -> Head:
-    packed = msgspec.msgpack.decode(data, type=_Packed)
-    stacks = {RECORDS[name]: _shelf(RECORDS[name], raw) for name, raw in packed.shelves.items()}
-    return Head(packed.session, State(packed.seq, stacks), packed.hash, packed.seeds, packed.tokens)
-
-
-def _shelf(kind: type[Record], raw: Raw) -> dict[str, Stack]:
-    return {id: tuple(Version(*version) for version in stack) for id, stack in _decoder(kind).decode(raw).items()}
+    state = replace(base.state.with_stacks(changes), seq=packed.seq)
+    return Head(base.session, state, packed.hash, packed.seeds, packed.tokens)
 
 
 @cache
-def _decoder(kind: type[Record]) -> "msgspec.msgpack.Decoder[dict[str, list[tuple[Record | None, frozenset[Secret]]]]]":
+def _decoder(kind: type[Record]) -> "msgspec.msgpack.Decoder[_Shelf]":
     return msgspec.msgpack.Decoder(dict[str, list[tuple[kind | None, frozenset[Secret]]]])  # type: ignore[valid-type]

@@ -189,12 +189,13 @@ class Writer:
                 attempt.slot.advance(attempt.written.head)
                 self._feeds.committed(attempt.written)
                 if snapshots.due(attempt.written.head):
-                    self._start(self._save(attempt.written.head))
+                    self._start(self._save(attempt.slot, attempt.written.head))
         metrics.entries.inc(sum(attempt.stored for attempt in batch))
 
-    async def _save(self, head: Head) -> None:
+    async def _save(self, slot: Slot, head: Head) -> None:
         try:
-            await snapshots.save(self._pool, head)
+            async with slot.saving:
+                slot.base = await snapshots.save(self._pool, head, slot.base)
         except Exception as error:
             _log.warning("A snapshot was not saved: %s", type(error).__name__)
 

@@ -10,6 +10,7 @@ from arbitre.domain.records import Character, State
 from arbitre.domain.rulesets import RULESETS
 from arbitre.domain.words import Lang
 from arbitre.service.log.entry import event_of, read_entry, ruling_of
+from arbitre.service.log.head import Head
 from arbitre.service.store.snapshots import pack, unpack
 from tests.domain.random_games import played
 
@@ -64,7 +65,16 @@ def test_a_seat_sees_the_fold_of_what_it_may_read_and_nothing_else(ruleset):
 
 def test_a_snapshot_gives_back_the_same_state(ruleset):
     for game in games(ruleset):
-        assert unpack(pack(game.head)) == game.head
+        for state in (State(), *game.states[::7]):
+            base = Head(game.head.session, state)
+            assert unpack(pack(game.head, base, game.head.state.changes_since(state)), base) == game.head
+
+
+def test_the_state_knows_which_records_are_secret(ruleset):
+    for game in games(ruleset):
+        for state in game.states:
+            stacks = {(kind, id): stack for kind, shelf in state.stacks.items() for id, stack in shelf.items()}
+            assert state.secret == {key for key, stack in stacks.items() if any(each.secrets for each in stack)}
 
 
 def test_every_seats_export_verifies(ruleset):

@@ -96,12 +96,7 @@ def history_at(clip: Clip) -> History:
 
 
 def _auditor_at(clip: Clip, viewer: Viewer) -> Auditor:
-    secret = {
-        (kind, id): stack
-        for kind, shelf in clip.state.stacks.items()
-        for id, stack in shelf.items()
-        if stack[-1].secrets
-    }
+    secret = {key: clip.state.stack(*key) for key in clip.state.secret}
     withheld = {
         each
         for stack in secret.values()
