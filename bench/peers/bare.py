@@ -5,16 +5,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+import asyncpg
 from litestar import Litestar, post
 
-from arbitre.service.store.database import connect
 from bench.base.servers import serve_peer
+
+
+async def _leave_as_is(connection: object) -> None:
+    """Saves the round trip that would reset a pooled connection."""
 
 
 def application(database_url: str) -> Litestar:
     @asynccontextmanager
     async def with_pool(app: Litestar) -> AsyncIterator[None]:
-        app.state.pool = await connect(database_url)
+        app.state.pool = await asyncpg.create_pool(database_url, min_size=1, max_size=8, reset=_leave_as_is)
         await app.state.pool.execute("CREATE TABLE IF NOT EXISTS bare (id bigserial PRIMARY KEY, body bytea NOT NULL)")
         yield
         await app.state.pool.close()

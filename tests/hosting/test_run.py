@@ -15,7 +15,9 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[2]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 RUNTIME = PYPROJECT["project"]["dependencies"]
-LOCKS = {"requirements.txt": RUNTIME, "requirements-dev.txt": RUNTIME + PYPROJECT["dependency-groups"]["dev"]}
+LOCKS = {"requirements.txt": RUNTIME} | {
+    f"requirements-{group}.txt": RUNTIME + wanted for group, wanted in PYPROJECT["dependency-groups"].items()
+}
 
 
 def pins(lock):
