@@ -30,7 +30,7 @@ function sheetOf({ character, hunter, npc }: Editing) {
     weapon: character?.weapon ?? "common",
     armour: character?.armour ?? "none",
     shield: character?.shield ?? false,
-    npc: character?.npc ?? npc ?? false,
+    npc: character?.npc ?? hunter?.npc ?? npc ?? false,
     nature: character?.nature ?? "living",
     immunities: character?.immunities ?? [],
   };
@@ -48,7 +48,7 @@ export function Editor(props: Editing & { table: DeTable; onMade(id: string): vo
     ...before,
     name: character?.name ?? "",
     seat: table.seat.id,
-    hidden: false,
+    hidden: hunter?.hidden ?? false,
   });
   const { name, seat, hidden, ...sheet } = values;
   const director = directs(table);
@@ -101,7 +101,7 @@ export function Editor(props: Editing & { table: DeTable; onMade(id: string): vo
             <Select label={say("Played by", "Joué par")} {...bind("seat")} options={table.seatOptions} />
           )}
         </div>
-        {table.isMj && !character && props.npc && (
+        {table.isMj && !character && (sheet.npc || hunter?.hidden) && (
           <Check
             label={say("Hidden opponent", "Adversaire caché")}
             {...bind("hidden")}

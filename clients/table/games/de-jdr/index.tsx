@@ -38,7 +38,7 @@ export const deJdr: Game<State, Schemas["DeJdrOptions"]> = {
   throws: throwsOf,
   told,
   Actions: MendRound,
-  fights: (state) => state.fights.map((fight) => ({ id: fight.id, name: fightName(fight) })),
+  fights: (state) => state.fights.map((fight, index) => ({ id: fight.id, name: `${index + 1}. ${fightName(fight)}` })),
   characters: inPlay,
   sample,
 };

@@ -1,7 +1,8 @@
 /** A round told step by step, and the dice of every event. */
 
 import { Badge, Dice, type EntryView, Fold, type Schemas, type ThrowProps } from "../../kit/index.ts";
-import { glossary, say, signed } from "../../kit/index.ts";
+import { glossary, say, signed, useTable } from "../../kit/index.ts";
+import { type State, characterOf } from "./model.ts";
 import { action, actionClass, armour, characteristic, outReason, spellName, weapon } from "./terms.ts";
 
 type Thrown = Schemas["DeJdrThrow"];
@@ -56,7 +57,9 @@ function diceOf(thrown: Thrown, entry: EntryView, role?: string, earlier = 0): T
 
 export function throwsOf(entry: EntryView): ThrowProps[] | undefined {
   const drawn = (thrown: Thrown, won?: boolean, role?: string): ThrowProps => ({
-    title: [thrown.name, sum(thrown)].filter(Boolean).join(" · "),
+    title: [thrown.name ?? (role && say("Opponent", "Adversaire")), thrown.characteristic && sum(thrown)]
+      .filter(Boolean)
+      .join(" · "),
     dice: diceOf(thrown, entry, role),
     plus: signed(thrown.total - thrown.kept),
     total: thrown.total,
@@ -71,11 +74,12 @@ export function throwsOf(entry: EntryView): ThrowProps[] | undefined {
   return undefined;
 }
 
-function Line({ thrown, entry, role }: { thrown: Thrown; entry: EntryView; role?: string }) {
+/** `ties` is given for an initiative: the number of its rolls before this one. */
+function Line({ thrown, entry, role, ties }: { thrown: Thrown; entry: EntryView; role?: string; ties?: number }) {
   return (
-    <div class="de-line">
-      <Dice dice={diceOf(thrown, entry, role)} />
-      <span class="hint">{sum(thrown)}</span>
+    <div class={ties === undefined ? "de-line" : "de-initiative"}>
+      <Dice dice={diceOf(thrown, entry, role, ties)} />
+      <span class="hint">{(ties ? say("After a tie: ", "Après égalité : ") : "") + sum(thrown)}</span>
       <b>{thrown.total}</b>
     </div>
   );
@@ -89,10 +93,7 @@ function Turn({ step, entry }: { step: Step; entry: EntryView }) {
         <b>{step.name}</b> · <span class="de-deed">{deed + (step.target_name ? ` → ${step.target_name}` : "")}</span>
       </p>
       {step.initiative.map((thrown, ties) => (
-        <p class="hint de-initiative">
-          <Dice dice={diceOf(thrown, entry, undefined, ties)} /> {ties > 0 && say("After a tie: ", "Après égalité : ")}
-          {sum(thrown)} = {thrown.total}
-        </p>
+        <Line {...{ thrown, entry, ties }} />
       ))}
       {step.reason && <p class="hint">{hindrance(step.reason)}</p>}
       {!step.declaration && <p class="hint">{say("No declaration", "Faute de déclaration")}</p>}
@@ -134,7 +135,19 @@ export function Steps({ entry }: { entry: EntryView }) {
   );
 }
 
+/** The server names only the seat, which may play several characters. */
+function Sealed({ entry }: { entry: EntryView }) {
+  const { character, round } = entry.notice;
+  const name = characterOf(useTable<State>().state, character)?.name ?? character;
+  return (
+    <p class="entry-text">
+      {say(`${name} declares in secret for round ${round}`, `${name} déclare en secret pour le round ${round}`)}
+    </p>
+  );
+}
+
 export function told(entry: EntryView) {
+  if (entry.sealed && entry.notice.round) return <Sealed entry={entry} />;
   const round = entry.de_jdr_round;
   if (!round) return undefined;
   const steps = <Steps entry={entry} />;

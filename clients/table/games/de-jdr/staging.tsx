@@ -17,8 +17,10 @@ export function NewFight(props: { table: DeTable; onStarted(fight: string): void
   const [engaged, setEngaged] = useState<string[]>([]);
   const sideOf = (character: Character): number => {
     const hunter = characterOf(state, character.companion_of);
-    // A fight would make a hidden character known, so one never enters by default.
-    if (character.hidden || isFighting(state, character.id)) return placed.get(character.id) ?? ABSENT;
+    const seen = state.fights.some(({ combatants }) => combatants.some((one) => one.character === character.id));
+    // Never by default: one whom a fight would make known, one who is busy, or an opponent already met.
+    if (character.hidden || isFighting(state, character.id) || (character.npc && seen))
+      return placed.get(character.id) ?? ABSENT;
     return placed.get(character.id) ?? (hunter ? sideOf(hunter) : character.npc ? 1 : 0);
   };
   const entrants = inPlay(state).flatMap((character) => {
