@@ -22,6 +22,8 @@ export interface Game<State = any, Options = any> {
   throws?(entry: EntryView): ThrowProps[] | undefined;
   /** An entry told at length, in place of its dice and its text. */
   told?(entry: EntryView): ComponentChildren;
+  /** Whether the play panel itself shows this new entry. A phone then does not lay it over the controls. */
+  inSight?(table: Table<State>, entry: EntryView): boolean;
   /** What a seat may do about an entry in force, such as a follow-up. It is drawn under the entry, in the log. */
   Actions?: ComponentType<{ table: Table<State>; entry: EntryView }>;
   /** Names for the fights that can be replayed. A fight that is left out goes by its id. */

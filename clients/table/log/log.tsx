@@ -49,6 +49,10 @@ export function Log({ game }: { game: Game }) {
     if (narrow.value) scrollTo(0, 0);
   };
   const latest = table.entries.at(-1);
+  // Whoever has scrolled down stays there, unless the new entry is their own.
+  useEffect(() => {
+    if (latest?.seat === table.seat.id && top === undefined) section.current?.scrollTo(0, 0);
+  }, [latest?.seq]);
   const Correct = correcting && DIALOGS[correcting[0]];
   return (
     <section ref={section} id="log" class="log felt" aria-label={say("Log", "Journal")} tabIndex={0}>
@@ -208,7 +212,7 @@ export function Latest({ game }: { game: Game }) {
     return () => clearTimeout(timer);
   }, [seq]);
   useLayoutEffect(() => void box.current?.scrollTo(0, 0), [seq]);
-  if (!useSignal(narrow) || !entry || seq <= seen) return null;
+  if (!useSignal(narrow) || !entry || seq <= seen || game.inSight?.(table, entry)) return null;
   const close = (
     <button class="quiet small" aria-label={say("Close", "Fermer")} onClick={() => setSeen(seq)}>
       <Icon name="cross" />

@@ -141,7 +141,7 @@ function Calls() {
           <Select label={say("Who rolls", "Qui lance")} options={seats} {...bind("seat")} />
           <TextField label={say("What to roll", "Quel jet")} placeholder="Perception" {...bind("purpose")} />
           <NumberField
-            label={say("To reach", "À atteindre")}
+            label={say("Total needed", "Total requis")}
             min={1}
             required={values.hidden}
             {...bind("difficulty")}

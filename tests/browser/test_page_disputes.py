@@ -1,0 +1,153 @@
+"""The MJ's tools on the table page, and its replay."""
+
+import json
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from arbitre.domain.catalogue import COMMANDS
+from tests.browser.table import assert_accessible, entry, show
+from tests.client import Seat
+
+ROOT = Path(__file__).parents[2]
+FACES = [{"name": "actor", "faces": [4, 4, 4]}, {"name": "actor.wild", "faces": [4]}]
+SIXTEEN = {"actor": {"name": "Dorian", "code": "4D"}, "entered": FACES, "fight": "docks"}
+
+
+def choose(page, seq, action):
+    page.get_by_label(f"Actions on entry {seq}").click()
+    entry(page, seq).locator(".entry-menu").get_by_role("button", name=action).click()
+    return page.get_by_role("dialog")
+
+
+def pasted(page):
+    """What the clipboard holds, read as a person would."""
+    page.locator(".log").get_by_role("searchbox").press("ControlOrMeta+v")
+    return page.locator(".log").get_by_role("searchbox").input_value()
+
+
+def test_a_secret_roll_is_sealed_to_a_player_until_the_mj_opens_it(visit, mj):
+    page, player = visit(mj), visit(mj.invite("ann"))
+    form = page.get_by_role("form", name="Free roll")
+    form.get_by_text("Secrecy, real dice").click()
+    form.get_by_role("radio", name="MJ only").check()
+    form.get_by_label("What it is for").fill("Ambush")
+    form.get_by_role("button", name="2d6").click()
+    expect(entry(page, 3)).to_contain_text("Ambush")
+    expect(entry(player, 3)).to_contain_text("sealed")
+    assert "Ambush" not in player.content()
+    choose(page, 3, "Open to all").get_by_role("button", name="Open to all").click()
+    expect(entry(player, 3)).to_contain_text("Ambush")
+    expect(entry(player, 3).get_by_role("img")).to_have_count(2)
+    player.get_by_label("Actions on entry 3").click()
+    expect(entry(player, 3).locator(".entry-menu > *")).to_have_text(["Explain", "Receipt"])
+
+
+def test_a_called_roll_is_answered_once_against_a_hidden_difficulty(visit, mj):
+    ann = mj.invite("ann")
+    page, player = visit(mj), visit(ann)
+    page.get_by_role("button", name="Call for a roll").click()
+    page.get_by_label("What to roll").fill("Listening")
+    page.get_by_label("Total needed").fill("77")
+    page.get_by_label("Keep the difficulty hidden").check()
+    page.get_by_role("button", name="Call for it").click()
+    expect(player.get_by_text("Your roll!")).to_be_visible()
+    for seq in (5, 6):
+        player.get_by_role("button", name="d20", exact=True).click()
+        expect(entry(player, seq)).to_be_visible()
+    assert ["call" in view for view in ann.entries(after=4)] == [True, False]
+    expect(player.get_by_text("Your roll!")).to_be_hidden()
+    expect(entry(player, 3)).to_contain_text("sealed")
+    page.get_by_role("button", name="Show the difficulty").click()
+    expect(entry(player, 3)).to_contain_text("77")
+
+
+def test_an_amendment_keeps_the_dice_and_shows_a_refusal_beside_its_field(visit, mj):
+    mj.play("/d6/checks", SIXTEEN | {"difficulty": 20, "label": "The jump"})
+    page = visit(mj)
+    dialog = choose(page, 2, "Amend")
+    dialog.get_by_label("Difficulty", exact=True).fill("15")
+    dialog.get_by_label("Actor · code").fill("four")
+    dialog.get_by_label("Reason for amending").fill("It was a short one")
+    dialog.get_by_role("button", name="Amend").click()
+    expect(dialog.get_by_label("Actor · code")).to_have_attribute("aria-invalid", "true")
+    dialog.get_by_label("Actor · code").fill("4D")
+    dialog.get_by_role("button", name="Amend").click()
+    expect(entry(page, 2)).to_contain_text("amended by 3")
+    view = mj.read("/entries/3")
+    assert (view["d6_check"]["margin"], view["label"], view["reason"]) == (1, "The jump", "It was a short one")
+
+
+def test_what_rests_on_an_entry_is_voided_only_with_the_mjs_consent(visit, http):
+    mj = Seat.opening(http, "double-jeu")
+    mj.play("/double-jeu/heroes", {"id": "lothar", "name": "Lothar"})
+    mj.play("/double-jeu/heroes/lothar/corrections", {"provisions": 3, "reason": "Found"})
+    mj.play("/double-jeu/heroes/lothar/corrections", {"provisions": 2, "reason": "Lost"})
+    page = visit(mj)
+
+    def insist(dialog, button, last_seq):
+        dialog.get_by_role("button", name=button).click()
+        expect(dialog.locator(".notice .seq")).to_have_text([str(last_seq)])
+        assert mj.read()["last_seq"] == last_seq
+        dialog.get_by_label("Void these too").check()
+        dialog.get_by_role("button", name=button).click()
+        expect(dialog).to_be_hidden()
+
+    dialog = choose(page, 3, "Amend")
+    dialog.get_by_label("Provisions").fill("5")
+    insist(dialog, "Amend", 4)
+    assert mj.read("/double-jeu/state")["heroes"][0]["provisions"] == 5
+    dialog = choose(page, 2, "Void")
+    dialog.get_by_label("Reason").fill("Wrong book")
+    insist(dialog, "Void", 6)
+    assert mj.read("/double-jeu/state")["heroes"] == []
+
+
+def test_the_page_can_name_the_request_of_every_command():
+    named_otherwise = {
+        type: kind.__name__ for type, kind in COMMANDS.items() if kind.__name__.lower() != type.replace("_", "")
+    }
+    assert json.loads((ROOT / "clients/table/log/requests.json").read_text()) == named_otherwise
+
+
+def test_a_dispute_is_stepped_through_imagined_otherwise_and_shared(visit, mj):
+    ann = mj.invite("ann")
+    mj.play("/rolls", {"notation": "6d6", "fight": "docks"})
+    mj.play("/rolls", {"notation": "d6"})
+    mj.play("/d6/checks", SIXTEEN | {"difficulty": 20})
+    page = visit(mj)
+    show(page, "replay")
+    expect(page.locator(".place")).to_have_text("1 / 2")
+    page.get_by_role("button", name="Next step").click()
+    step = page.locator(".step")
+    expect(step).to_contain_text("= 16, failure")
+    expect(step.get_by_role("img", name="wild die: 4")).to_be_visible()
+    expect(step.locator(".odds").first).to_contain_text("%")
+    expect(step).to_contain_text("A throw succeeds when its total reaches the difficulty.")
+    expect(page.get_by_role("img", name=re.compile("^d6, 1 × "))).to_be_visible()
+
+    difficulty = page.get_by_label("Difficulty", exact=True)
+    difficulty.fill("-3")
+    page.get_by_role("button", name="Play it again").click()
+    expect(difficulty).to_have_attribute("aria-invalid", "true")
+    difficulty.fill("15")
+    page.get_by_role("button", name="Play it again").click()
+    expect(page.get_by_role("region", name="As played")).to_contain_text("= 16, failure")
+    expect(page.get_by_role("region", name="With the change")).to_contain_text("= 16, success")
+    assert mj.read()["last_seq"] == 5
+    assert_accessible(page)
+
+    page.get_by_role("button", name="Link to this step").click()
+    link = pasted(page)
+    assert link.endswith(f"/#/table/{mj.session}/replay/docks/5")
+    player = visit(ann)
+    player.goto(link)
+    expect(player.locator(".step")).to_contain_text("= 16, failure")
+
+    player.get_by_role("button", name="Copy for a forum").click()
+    text = ann.get("/fights/docks/replay/text", format="bbcode").text
+    expect(player.get_by_label("The replay as text")).to_have_value(text)
+    player.get_by_role("dialog").get_by_role("button", name="Copy").click()
+    player.keyboard.press("Escape")
+    assert pasted(player).split() == text.split()
