@@ -8,7 +8,7 @@ from arbitre.service.store.cluster import private_postgres
 from tests.postgres import new_database
 from tests.serving import running_server
 
-pytest.register_assert_rewrite("tests.client", "tests.game")
+pytest.register_assert_rewrite("tests.client", "tests.game", "tests.faults.load")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 import asyncpg
 
 
-def query(url, sql, *arguments):
+def query(url, sql, *arguments, **options):
     """The rows of one statement. It runs in a thread, so the caller may have an event loop or not."""
 
     async def fetch():
-        connection = await asyncpg.connect(url)
+        connection = await asyncpg.connect(url, **options)
         try:
             return await connection.fetch(sql, *arguments)
         finally:

@@ -1,0 +1,106 @@
+"""The store itself, on a real database, where a test can choose what shares a batch and what happens when."""
+
+import asyncio
+
+import asyncpg
+import pytest
+
+from arbitre.domain.refusal import Refusal
+from arbitre.domain.ruling import Order
+from arbitre.domain.session.notes import AddNote
+from arbitre.service.log.entry import Remarks
+from arbitre.service.store import database, reading, writer
+from arbitre.service.store.migrate import migrate
+from arbitre.service.store.store import open_store
+from arbitre.service.store.submission import Accepted, Submission
+from tests.faults.relay import relayed
+from tests.game import Game
+from tests.postgres import new_database, query
+from tests.store.storing import store_game
+
+
+@pytest.fixture(scope="module")
+def url(postgres_url):
+    url = new_database(postgres_url)
+    migrate(url)
+    query(url, "ALTER TABLE entries ADD CHECK (reference <> 'rejected')")
+    return url
+
+
+async def new_session(store):
+    session, _ = await store_game(Game("d6"), [store])
+    return session
+
+
+def note(session, reference, **options):
+    return Submission(session, Order("mj", AddNote(reference)), Remarks(reference=reference), **options)
+
+
+def references(url, session):
+    rows = query(url, "SELECT reference FROM entries WHERE session_id = $1 AND seq > 1 ORDER BY seq", session)
+    return [row["reference"] for row in rows]
+
+
+@pytest.mark.parametrize("in_turn", [False, True])
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [("rejected", asyncpg.CheckViolationError), ("nul \0", asyncpg.DataError), ("raises", ZeroDivisionError)],
+)
+def test_one_bad_command_never_fails_its_batch(url, monkeypatch, bad, error, in_turn):
+    decide = AddNote.decide
+    monkeypatch.setattr(AddNote, "decide", lambda self, *rest: 1 / 0 if self.text == "raises" else decide(self, *rest))
+
+    async def play():
+        async with open_store(url) as store:
+            one, other = await new_session(store), await new_session(store)
+            store.sessions.slot(one).contended = in_turn
+            batch = [note(one, "a"), note(other, "x"), note(one, bad), note(one, "b"), note(other, "y")]
+            batch += [note(one, "refused", expected_seq=0), note(one, "c")]
+            return one, other, await asyncio.gather(*map(store.submit, batch), return_exceptions=True)
+
+    one, other, outcomes = asyncio.run(play())
+    expected = [Accepted, Accepted, error, Accepted, Accepted, Refusal, Accepted]
+    assert all(map(isinstance, outcomes, expected)), outcomes
+    assert (references(url, one), references(url, other)) == (["a", "b", "c"], ["x", "y"])
+
+
+def test_a_commit_that_lands_after_it_was_looked_for_is_not_doubled(url, monkeypatch):
+    numbered = reading.numbered
+
+    async def play(relay):
+        async with open_store(relay.url) as store:
+            session = await new_session(store)
+
+            async def too_early(*arguments):
+                found = await numbered(*arguments)
+                relay.deliver.set()
+                # Meanwhile, any other request for the session brings the cache up to date.
+                async with asyncio.timeout(60):
+                    while (await store.sessions.fresh(session)).seq < 2:
+                        await asyncio.sleep(0.01)
+                return found
+
+            monkeypatch.setattr(reading, "numbered", too_early)
+            relay.hold_back.append(b"belated")
+            return session, await store.submit(note(session, "belated"))
+
+    with relayed(url) as relay:
+        session, accepted = asyncio.run(play(relay))
+    assert relay.deliver.is_set() and not relay.hold_back
+    assert (accepted.entry.header.seq, references(url, session)) == (2, ["belated"])
+
+
+def test_a_process_that_freezes_in_its_turn_holds_up_one_session_and_not_for_long(url):
+    async def play():
+        async with open_store(url) as store, open_store(url) as frozen:
+            held, free = await new_session(store), await new_session(store)
+            with pytest.raises(database.UNAVAILABLE):
+                async with frozen.pool.transaction() as turn:
+                    await turn.execute(writer._TAKE_TURN, held)
+                    waiting = asyncio.ensure_future(store.submit(note(held, "held")))
+                    await store.submit(note(free, "free"))
+                    assert not waiting.done()
+                    await waiting
+            return held
+
+    assert references(url, asyncio.run(play())) == ["held"]

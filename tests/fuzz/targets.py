@@ -1,0 +1,86 @@
+"""What must hold of each parser, whatever its input. `./run fuzz` looks for an input of which it does not."""
+
+from contextlib import suppress
+
+from arbitre.domain import limits
+from arbitre.domain.d6 import codes
+from arbitre.domain.refusal import Invalid
+from arbitre.domain.session import notation
+from arbitre.domain.words import Lang
+from arbitre.service.log.export import NotALog, read_export
+from arbitre.service.log.receipts import parse_receipt
+from arbitre.service.log.replay import formats
+from arbitre.service.log.replay.offline import OfflineReplay
+from arbitre.service.log.verifier import verify
+from tests.fuzz import forgeries
+from tests.game import SESSION, SIGNER
+
+RECEIPT = SIGNER.receipt(SESSION, 12, "ab" * 32)
+
+
+def die_codes(data):
+    """A code is refused, or is within bounds and reads back from its own spelling."""
+    text = data.decode(errors="ignore")[:40]
+    for parse, spell in (
+        (codes.parse_code, codes.spell),
+        (codes.parse_bonus, codes.spell_bonus),
+        (lambda text: codes.parse_bonus(text, signed=True), codes.spell_bonus),
+        (codes.parse_damage, lambda damage: codes.spell_damage(*damage)),
+    ):
+        try:
+            value = parse(text)
+        except Invalid:
+            continue
+        assert abs(value[1] if isinstance(value, tuple) else value) <= codes.MOST
+        assert parse(spell(value)) == value
+
+
+def dice_notation(data):
+    """The same, for a free roll."""
+    try:
+        parsed = notation.parse(data.decode(errors="ignore")[: limits.NAME_LENGTH])
+    except Invalid:
+        return
+    for term in parsed.terms:
+        assert 1 <= (term.count if term.keep is None else term.keep) <= term.count <= limits.POOL_DICE
+        assert 1 + term.explodes <= term.sides <= limits.DIE_SIDES
+    assert notation.parse(str(parsed)) == parsed
+
+
+def receipts(data):
+    """Only the receipt that was signed passes for signed."""
+    # A command line gives bytes that are not UTF-8 this way.
+    receipt = parse_receipt(data.decode(errors="surrogateescape"))
+    if receipt:
+        assert receipt.signed_by(SIGNER.public_key) == (receipt == parse_receipt(RECEIPT))
+
+
+def exports(data):
+    """A file is not a log, or has a verdict for each entry and can be told."""
+    with suppress(NotALog):
+        export, lang = read_export(data), Lang.FR if len(data) % 2 else Lang.EN
+        report = verify(export, lang=lang)
+        assert len(report.findings) == len(export.entries)
+        told = OfflineReplay(export, lang, None, 0, None)
+        if told.seqs:
+            list(formats.lines(told.title, told.steps(), told.narrator.ending, "markdown", lang))
+        assert told.verification.report().ok == report.ok
+
+
+def _encoded(*texts):
+    return lambda: [text.encode() for text in texts]
+
+
+TARGETS = {
+    "codes": (
+        die_codes,
+        _encoded("4D+2", "3d6", "+1D", "-2", "Vigueur + 1D+1", "STR", "４Ｄ＋１", "2D\u200b−1", "100D+2"),
+    ),
+    "notation": (
+        dice_notation,
+        _encoded("2d6+3", "d%", "4d6kh3 - 2d20kl1", "3d6!dl1+-1000000", "２Ｄ６–d4dh", "100d1000k"),
+    ),
+    "receipts": (receipts, _encoded(RECEIPT, f"« {RECEIPT[:60]}\u00ad\r\n{RECEIPT[60:].upper()} ».")),
+    "exports": (exports, forgeries.honest_exports),
+}
+"""Each check, and the inputs to start from."""
