@@ -30,6 +30,10 @@ class DoubleJeuLuckTest(Event, frozen=True):
         if sheet := records.get(AdventureSheet, self.hero):
             records.put(sheet.with_current("luck", self.luck))
 
+    def called_total(self) -> None:
+        # Low is good here: held against a total to reach, an unlucky throw would pass for a success.
+        return None
+
     def _verdict(self, lang: Lang) -> str:
         return lang("lucky", "Chanceux") if self.lucky else lang("unlucky", "Malchanceux")
 

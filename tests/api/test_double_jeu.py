@@ -110,3 +110,14 @@ def test_odds_need_no_session_and_refuse_what_is_past_their_limit(http):
     assert ask("assaults", skill=8, modifier=1, opponent_skill=9)["tie"] == 146 / 1296
     assert ask("fights", skill=9, stamina=6, creatures=[{"skill": 9, "stamina": 6}])["win"] == 0.5
     assert ask("fights", 400, skill=9, stamina=101, creatures=[{"skill": 9, "stamina": 6}])["field"] == "stamina"
+
+
+def test_an_unlucky_throw_never_passes_for_the_success_of_a_call(http):
+    mj = Seat.opening(http, "double-jeu", options={"entered_dice": "all"})
+    ann = mj.invite("ann")
+    ann.play("/double-jeu/heroes", {"id": "clovis", "name": "Clovis", "luck": 9})
+    mj.play("/calls", {"id": "trap", "seat": "ann", "difficulty": 9})
+    request = {"hero": "clovis", "call": "trap", "entered": [{"name": "luck", "faces": [6, 5]}]}
+    assert ann.play("/double-jeu/luck-tests", request)["double_jeu_luck_test"]["lucky"] is False
+    call = mj.read("/calls/trap")
+    assert (call["status"], call.get("success")) == ("answered", None)
