@@ -12,6 +12,9 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # Chromium reports every refusal and lost connection of the API on the console.
 _API_NOISE = re.compile(r"Failed to load resource.*/v1/", re.DOTALL)
 
+_TOO_WIDE = """[...document.querySelectorAll("body *")].filter((each) => each.getBoundingClientRect().right > innerWidth)
+    .slice(-3).map((each) => `Wider than the screen: ${each.outerHTML.slice(0, 200)}`).join("; ")"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -74,4 +77,4 @@ def assert_accessible(page):
         for node in each["nodes"]
     ]
     assert not serious, serious
-    assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0, "The page scrolls sideways."
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.evaluate(_TOO_WIDE)

@@ -78,6 +78,18 @@ def test_a_server_that_shows_other_dice_is_caught_in_the_live_log(visit, mj, lan
     expect(page.locator(".log > header")).to_contain_text("1 entry fails")
 
 
+def test_a_kept_receipt_that_the_live_log_contradicts_is_flagged(visit, mj):
+    page = visit(mj)
+    expect(page.locator(".log > header")).to_contain_text("1 checked")
+    receipt = mj.read()["receipt"].split(".")
+    receipt[3] = "0" * 64
+    keep = "([key, receipt]) => localStorage.setItem(key, JSON.stringify([receipt]))"
+    page.evaluate(keep, [f"arbitre.{mj.session}.receipts", ".".join(receipt)])
+    page.reload()
+    page.get_by_role("link", name="rewritten").click()
+    expect(page.locator(".verdict")).to_contain_text("A receipt does not fit this log")
+
+
 def test_it_reproduces_the_vectors(visit, lan_url):
     """Each roll of the vectors is put in a log, with their commitment, their awkward value and their key."""
     signer = Signer(bytes.fromhex(VECTORS["receipt"]["example_signing_seed"]))

@@ -107,7 +107,7 @@ function Seated({ table, path }: { table: Table; path: string[] }) {
             <span class={`status ${table.status}`} role="status">
               {statusName(table.status)}
             </span>{" "}
-            · {me.name} · {roleName(me.role)}
+            · {[...new Set([me.name, roleName(me.role)])].join(" · ")}
           </p>
         </div>
         <nav class="views felt" aria-label={say("Views", "Vues")}>

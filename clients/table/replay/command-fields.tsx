@@ -1,5 +1,6 @@
 /** A form for any logged command, from the fields that its replay step lists. Amendments and what-ifs share it. */
 
+import { gameOf } from "../games/index.ts";
 import { Mistake } from "../kit/extras.tsx";
 import { Check, Fold, NumberField, type Schemas, Select, TextField, useFetched, useTable } from "../kit/index.ts";
 import { say } from "../words.ts";
@@ -38,6 +39,15 @@ export function withEdits(command: object, edits: Edits): Record<string, unknown
 /** Left-out fields that disputes are often about. */
 const USUAL = /(^|\.)(difficulty|modifier|threshold)$/;
 
+const A_CHARACTER = /(^|\.)(character|hero|target|a|b)$/;
+const PARTS = ["actor", "opponent", "damage", "resistance"];
+
+/** The command's own fields, then its parts in the order that they are thrown, each ending with its modifier. */
+function rank({ field }: CommandField): number {
+  const [part = "", ...rest] = field.split(".");
+  return rest.length ? 3 + 2 * PARTS.indexOf(part) + Number(rest[0] === "modifier" && PARTS.includes(part)) : 0;
+}
+
 interface Props {
   fields: CommandField[];
   edits: Edits;
@@ -62,8 +72,7 @@ export function CommandFields({ fields, edits, onChange, alias }: Props) {
   const isMain = ({ field, value, kind }: CommandField) =>
     USUAL.test(field) ||
     (value !== undefined && kind !== "list" && kind !== "object" && !/(^|\.)(id|seat|name|fight)$/.test(field));
-  const isNested = ({ field }: CommandField) => Number(field.includes("."));
-  const main = fields.filter(isMain).sort((a, b) => isNested(a) - isNested(b));
+  const main = fields.filter(isMain).sort((a, b) => rank(a) - rank(b));
   const others = fields.filter((field) => !isMain(field));
   return (
     <>
@@ -84,6 +93,7 @@ function CommandInput(props: {
   onChange(text: string | null): void;
 }) {
   const { field, name, text, onChange } = props;
+  const table = useTable();
   const shared = { label: fieldName(field.field), name };
   if (field.kind === "list" || field.kind === "object") {
     return (
@@ -101,6 +111,15 @@ function CommandInput(props: {
   if (field.kind === "boolean") {
     return <Check {...shared} value={value} onChange={(on) => set(on || field.value ? on : undefined)} />;
   }
+  const cast = gameOf(table.info.ruleset)?.characters?.(table.state) ?? [];
+  if (
+    !field.choices &&
+    A_CHARACTER.test(field.field) &&
+    (!field.value || cast.some(({ id }) => JSON.stringify(id) === field.value))
+  ) {
+    const options = cast.map(({ id, name }) => ({ value: id, label: name }));
+    return <Select {...shared} value={value} onChange={set} options={[{ value: undefined, label: "—" }, ...options]} />;
+  }
   if (field.choices) {
     const options = field.choices.map((choice) => ({
       value: field.kind === "integer" ? Number(choice) : choice,
@@ -108,6 +127,6 @@ function CommandInput(props: {
     }));
     return <Select {...shared} value={value} onChange={set} options={[{ value: undefined, label: "—" }, ...options]} />;
   }
-  const Input = field.kind === "integer" ? NumberField : TextField;
-  return <Input {...shared} value={value} onChange={set} />;
+  if (field.kind === "integer") return <NumberField {...shared} value={value} onChange={set} />;
+  return <TextField {...shared} multiline={/^(text|story|note)$/.test(field.field)} value={value} onChange={set} />;
 }

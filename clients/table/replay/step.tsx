@@ -32,17 +32,14 @@ function amount({ amount, unit }: Schemas["ExplainedModifier"]): string {
 export function Tray({ step }: { step: ReplayStep }) {
   if (!step.throws.length) return null;
   return (
-    <div class="tray felt" key={step.seq}>
+    <div
+      class={step.throws.every(({ dice }) => dice.length <= 2) ? "tray felt small-throws" : "tray felt"}
+      key={step.seq}
+    >
       {step.throws.map(({ title, dice, modifiers, total }) => {
+        const sources = modifiers.map((each) => `${amount(each)} ${each.source}`);
         const flat = modifiers.filter(({ unit }) => unit === "flat");
-        return (
-          <div>
-            <Throw {...{ title, dice, total }} plus={flat.map(amount).join(" ")} />
-            {modifiers.length > 0 && (
-              <p class="hint">{modifiers.map((each) => `${amount(each)} ${each.source}`).join(" · ")}</p>
-            )}
-          </div>
-        );
+        return <Throw {...{ dice, total }} title={[title, ...sources].join(" · ")} plus={flat.map(amount).join(" ")} />;
       })}
     </div>
   );
