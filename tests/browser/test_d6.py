@@ -112,6 +112,9 @@ def test_an_mj_and_two_players_write_sheets_fight_and_replay(visit, http, press,
     expect(dodge).to_be_focused()
     expect(field(dialog, "Name")).to_have_value("Dorian")
     assert_accessible(ann)
+    dodge.press("Escape")
+    open_dialog(ann, "New sheet")
+    expect(dodge).to_have_value("2D")
     dodge.fill("4d + 2")
     submit(dialog)
     submit(new_sheet(bob, MARKUP, "Frontier scout"))
@@ -176,6 +179,7 @@ def test_an_mj_and_two_players_write_sheets_fight_and_replay(visit, http, press,
     enter(card(bob), {f"{pool}: ordinary dice": dice for pool, (dice, _) in faces.items()})
     enter(card(bob), {f"{pool}: wild die": wild for pool, (_, wild) in faces.items()})
     assert submit(card(bob))["d6_attack"]["result"] == "wounded"
+    expect(entry(ann)).to_contain_text(f"{MARKUP} hits Thug: wounded (damage margin +5)")
     expect(screen.locator(".d6-order li", has_text="Thug")).to_contain_text("Wounded")
     order = press(button(screen, "Next round"))["d6_round"]
     assert next(each["code"] for each in order["initiative"] if each["name"] == "Thug") == "1D"
@@ -274,6 +278,20 @@ def test_the_codes_behind_the_odds_are_those_that_get_thrown(visit, http, press,
     field(form, "Die code").fill("4D+5")
     thrown_as("d6_check", actor="5D+2")
 
+    # The other reading reaches initiative too, on each route that throws it.
+    def reread(path, body, id):
+        ones = [{"name": f"initiative.{id}.wild", "faces": [1]}]
+        made = entry(page, mj.play(path, body | {"entered": ones})["seq"])
+        unfold(made, "Change this roll")
+        amended = press(button(made, re.compile(f"^Cancel the wild 1.* {id} ")))
+        thrown = amended[amended["type"]]["initiative"]
+        assert [each["id"] for each in thrown if each["wild_one"] == "cancel"] == [id]
+
+    one, two, three = ({"id": id, "perception": "3D"} for id in ("one", "two", "three"))
+    reread("/d6/fights", {"id": "dock", "participants": [one, two]}, "two")
+    reread("/d6/fights/dock/arrivals", {"participants": [three]}, "three")
+    reread("/d6/fights/dock/rounds", {}, "one")
+
     # A called roll takes the call's difficulty. In French, on a phone.
     mj.play("/calls", {"seat": "ann", "difficulty": 12})
     phone = visit(ann, locale="fr-FR", **PHONE)
@@ -281,6 +299,20 @@ def test_the_codes_behind_the_odds_are_those_that_get_thrown(visit, http, press,
     answer = press(button(card(phone), re.compile("^Lancer Armes blanches")))
     assert (answer["d6_check"]["difficulty"], answer["d6_check"]["actor"]["code"]) == (12, "4D+1")
     assert_accessible(phone)
+
+
+def test_with_no_mj_a_player_runs_the_fight_and_a_spectator_only_reads(visit, http, press, submit):
+    opener = Seat.opening(http, options={"refereed": False})
+    ann = opener.invite("ann")
+    opener.play("/d6/characters", {"name": "Vladek"})
+    ann.play("/d6/characters", {"name": "Dorian"})
+    page, watcher = visit(ann), visit(opener.invite("eve", "spectator"))
+    assert len(submit(open_dialog(page, "Start a fight"))["d6_fight_started"]["participants"]) == 2
+    assert press(button(card(page), "Wounded: set"))["d6_condition_set"]["name"] == "Dorian"
+    take(page, "Vladek")
+    expect(card(page).get_by_role("button")).to_have_count(0)
+    expect(watcher.locator(".d6-order li", has_text="Dorian")).to_contain_text("Wounded")
+    expect(watcher.locator(".d6").get_by_role("button")).to_have_text(["Vladek", "Dorian"])
 
 
 def test_the_sample_plays_with_a_secret_a_correction_and_a_point(visit, http):

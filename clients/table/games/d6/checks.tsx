@@ -44,7 +44,7 @@ export function CheckForm({ table, party }: RollProps) {
           <Tweaks side={actor}>{!isVehicle(party.who) && <Aboard side={actor} />}</Tweaks>
         </Fold>
       </div>
-      {sheet && (
+      {sheet?.attributes && (
         <p class="hint d6-how">
           {say(
             "Tap a line to roll it. For a skill that is not listed, tap its attribute.",

@@ -29,8 +29,10 @@ export function draftOf(sheet: Sheet): Draft {
       code,
       attribute: attribute === attributeOf(name) ? undefined : attribute,
     })),
-    weapons: sheet.weapons.map(({ name, damage, skill, scale, damage_type }) => ({
+    weapons: sheet.weapons.map(({ name, damage, skill, scale, damage_type, category }) => ({
       name,
+      // Left to the server, a ranged weapon becomes a melee one when its damage comes to add Strength.
+      category: category === "ranged" ? undefined : category,
       damage: damageText(damage),
       skill: skill && skillName(skill),
       scale,

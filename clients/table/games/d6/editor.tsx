@@ -18,10 +18,18 @@ interface Props {
   onCreated?(id: string): void;
 }
 
+type Head = { name: string; seat: string; hidden: boolean; source: string };
+
+/** A new sheet that was not sent is there again when the form reopens: Escape must not cost a whole character. */
+const unsent = new WeakMap<D6Table, { draft: Draft; head: Head }>();
+
 export function Editor({ table, who, onClose, onCreated }: Props) {
   const [before] = useState(() => who?.sheet && draftOf(who.sheet));
-  const { values: draft, bind, set } = useFields<Draft>(before ?? templates().blank.draft);
-  const head = useFields({ name: who?.name ?? "", seat: table.seat.id, hidden: false, source: "blank" });
+  const left = who ? undefined : unsent.get(table);
+  const { values: draft, bind, set } = useFields<Draft>(before ?? left?.draft ?? templates().blank.draft);
+  const head = useFields<Head>(
+    left?.head ?? { name: who?.name ?? "", seat: table.seat.id, hidden: false, source: "blank" },
+  );
   const { name, seat, hidden } = head.values;
   const copies = inPlay(table).flatMap(({ id, name, sheet }) =>
     sheet ? [{ value: `copy:${id}`, label: say(`A copy of ${name}`, `Copie de ${name}`), draft: draftOf(sheet) }] : [],
@@ -37,6 +45,7 @@ export function Editor({ table, who, onClose, onCreated }: Props) {
     const visibility = !hidden ? undefined : seat === table.seat.id ? "blind" : "private";
     const sheet = { ...request, name, seat, visibility } as CommandBody<"/d6/vehicles">;
     const entry = await (draft.vehicle ? play("/d6/vehicles", sheet) : play("/d6/characters", sheet));
+    unsent.delete(table);
     onCreated?.(entry.d6_sheet_created!.id);
   }
   const part = (group: "attributes" | "armour", key: string) => ({
@@ -53,7 +62,10 @@ export function Editor({ table, who, onClose, onCreated }: Props) {
       title={
         who ? labelled(who.name, say("correct the sheet", "corriger la fiche")) : say("New sheet", "Nouvelle fiche")
       }
-      onClose={onClose}
+      onClose={() => {
+        if (!who) unsent.set(table, { draft, head: head.values });
+        onClose();
+      }}
     >
       <Command
         class="d6-editor"

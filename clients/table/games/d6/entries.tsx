@@ -6,15 +6,16 @@ import {
   Fold,
   type Play,
   type Schemas,
+  Throw,
   type ThrowProps,
   diceOf,
   say,
   signed,
 } from "../../kit/index.ts";
 import { type D6Table, characterOf, optionsOf, skillName } from "./sheets.ts";
-import { conditionName, poolName } from "./words.ts";
+import { conditionName, labelled, poolName } from "./words.ts";
 
-type Throw = Schemas["D6Throw"];
+type Thrown = Schemas["D6Throw"];
 
 const ROUTES: Record<string, string> = {
   d6_check: "/d6/checks",
@@ -33,20 +34,20 @@ function initiativeOf(entry: EntryView) {
   return entry.d6_fight_started ?? entry.d6_fight_joined ?? entry.d6_round;
 }
 
-function poolsOf(entry: EntryView): Throw[] {
-  const event: Partial<Record<"actor" | "opponent" | "damage" | "resistance", Throw>> =
+function poolsOf(entry: EntryView): Thrown[] {
+  const event: Partial<Record<"actor" | "opponent" | "damage" | "resistance", Thrown>> =
     entry.d6_check ?? entry.d6_opposed_roll ?? entry.d6_damage_roll ?? entry.d6_attack ?? {};
   const pools = [event.actor, event.opponent, event.damage, event.resistance].filter((each) => each !== undefined);
   return initiativeOf(entry)?.initiative ?? pools;
 }
 
-function purposeOf({ pool, skill, weapon }: Throw): string {
+function purposeOf({ pool, skill, weapon }: Thrown): string {
   if (pool.startsWith("initiative.")) return "Initiative";
   if (pool === "damage") return weapon ? `${poolName(pool)} (${weapon})` : poolName(pool);
   return skill && pool !== "resistance" ? skillName(skill) : poolName(pool);
 }
 
-function titleOf(each: Throw): string {
+function titleOf(each: Thrown): string {
   return [each.name, purposeOf(each)].filter(Boolean).join(" · ");
 }
 
@@ -54,16 +55,15 @@ export function throws(entry: EntryView): ThrowProps[] | undefined {
   const { d6_check: check, d6_opposed_roll: opposed, d6_attack: attack } = entry;
   const won =
     check?.success ?? attack?.hit ?? (opposed && opposed.winner !== "draw" ? opposed.winner === "actor" : undefined);
-  const result = (attack ?? entry.d6_damage_roll)?.result;
+
   // Entered faces come first in a roll, and a tie-break goes on along the same roll.
   const entered = new Map(entry.rolls?.map(({ name, entered }) => [name, entered]));
   const byHand = (name: string) => entered.set(name, (entered.get(name) ?? 0) - 1).get(name)! >= 0;
-  const drawn = (each: Throw, title = titleOf(each)): ThrowProps => ({
+  const drawn = (each: Thrown, title = titleOf(each)): ThrowProps => ({
     title: [
       `${title} ${each.code}`,
       each.force_point && say("Force Point", "point de Force"),
       each.complication && "complication",
-      each.pool === "resistance" && result && conditionName(result),
     ]
       .filter(Boolean)
       .join(" · "),
@@ -89,8 +89,37 @@ export function throws(entry: EntryView): ThrowProps[] | undefined {
   return all.length ? all : undefined;
 }
 
-function mayTakePoint(table: D6Table, each: Throw, all: Throw[]): boolean {
+/** An attack's text spells out four sums. With the dice drawn, its outcome is enough, and it comes first. */
+export function told(entry: EntryView) {
+  const { d6_attack: attack, label } = entry;
+  if (!attack) return undefined;
+  const { actor, hit, target_name, difficulty, margin, result, health } = attack;
+  const worse = health && health.after.condition !== result && health.after.condition !== health.before.condition;
+  const aim = [actor.name, hit ? say("hits", "touche") : say("misses", "rate"), target_name].filter(Boolean).join(" ");
+  const details = [
+    label,
+    difficulty !== undefined && say(`difficulty ${difficulty}`, `difficulté ${difficulty}`),
+    margin !== undefined && say(`damage margin ${signed(margin)}`, `écart aux dégâts ${signed(margin)}`),
+    worse && labelled(say("now", "désormais"), conditionName(health.after.condition).toLowerCase()),
+  ].filter(Boolean);
+  return (
+    <>
+      <p class="entry-text">
+        <b>{result ? labelled(aim, conditionName(result).toLowerCase()) : aim}</b>
+        {details.length > 0 && <span class="muted"> ({details.join(", ")})</span>}
+      </p>
+      {throws(entry)!.map((each) => (
+        <Throw {...each} />
+      ))}
+    </>
+  );
+}
+
+function mayTakePoint(table: D6Table, entry: EntryView, each: Thrown): boolean {
+  const all = poolsOf(entry);
   const who = characterOf(table, each.character);
+  // A secret entry cannot take a point from a sheet that everyone sees.
+  if (who && !who.sheet_hidden && entry.visibility !== "public" && !table.opened.has(entry.seq)) return false;
   const forced = all.some(
     (other) => other.force_point && other.character === each.character && other.name === each.name,
   );
@@ -100,7 +129,7 @@ function mayTakePoint(table: D6Table, each: Throw, all: Throw[]): boolean {
 }
 
 /** The entry's own command again, on the same dice, with the other reading for one pool. */
-function reread(play: Play, entry: EntryView, { pool, wild_one: was }: Throw) {
+function reread(play: Play, entry: EntryView, { pool, wild_one: was }: Thrown) {
   const logged = JSON.parse(entry.body!).command;
   const { fight: _, ...command } = logged[logged.type];
   const wild_one = was === "cancel" ? "complication" : "cancel";
@@ -119,19 +148,20 @@ function reread(play: Play, entry: EntryView, { pool, wild_one: was }: Throw) {
 export function Actions({ table, entry }: { table: D6Table; entry: EntryView }) {
   const all = poolsOf(entry);
   const age = table.seq - entry.seq;
-  const open = age < LATELY ? all.filter((each) => mayTakePoint(table, each, all)) : [];
+  const open = age < LATELY ? all.filter((each) => mayTakePoint(table, entry, each)) : [];
   const ones = table.isMj && entry.body ? all.filter(({ totals }) => totals.cancel !== totals.complication) : [];
-  const point = (each: Throw) => (
+  const named = all.length > 1 || initiativeOf(entry) !== undefined;
+  const point = (each: Thrown) => (
     <Act
       key={each.pool}
       small
       send={(play) => play("/follow-ups", { seq: entry.seq, pool: each.pool, character_points: 1 })}
     >
       {say("+1 Character Point", "+1 point de personnage")}
-      {all.length > 1 && ` · ${table.isMj ? titleOf(each) : purposeOf(each)}`}
+      {named && ` · ${table.isMj ? titleOf(each) : purposeOf(each)}`}
     </Act>
   );
-  const reading = (each: Throw) => (
+  const reading = (each: Thrown) => (
     <Act key={`wild:${each.pool}`} small send={(play) => reread(play, entry, each)}>
       {each.wild_one === "cancel"
         ? say(
@@ -142,11 +172,11 @@ export function Actions({ table, entry }: { table: D6Table; entry: EntryView }) 
             `Cancel the wild 1 (total ${each.totals.cancel})`,
             `Annuler le 1 du dé libre (total ${each.totals.cancel})`,
           )}
-      {all.length > 1 && ` · ${titleOf(each)}`}
+      {named && ` · ${titleOf(each)}`}
     </Act>
   );
   const fresh = age < JUST_NOW && !initiativeOf(entry);
-  const atHand = (each: Throw) => fresh && !table.isMj && Boolean(each.character || each.pool === "actor");
+  const atHand = (each: Thrown) => fresh && !table.isMj && Boolean(each.character || each.pool === "actor");
   const shown = [...open.filter(atHand).map(point), ...(fresh ? ones.map(reading) : [])];
   const folded = [...open.filter((each) => !atHand(each)).map(point), ...(fresh ? [] : ones.map(reading))];
   return (

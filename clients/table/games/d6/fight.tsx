@@ -40,6 +40,8 @@ export function FightCard({ table, fight }: { table: D6Table; fight: Fight }) {
   const path = { fight: fight.id };
   const bare = fight.participants.filter(({ character }) => !character);
   const leavers = fight.participants.filter(({ seat }) => runs || table.controls(seat));
+  const own = inPlay(table).filter((who) => who.seat === table.seat.id && !isVehicle(who));
+  const awaited = table.plays && (!leavers.length || own.some(({ id }) => !leavers.some((each) => each.id === id)));
   const close = () => setDialog(undefined);
   const nextRound = (play: Play) => {
     const news = bare.filter((who) => conditionOf(who) !== who.health?.condition);
@@ -61,7 +63,7 @@ export function FightCard({ table, fight }: { table: D6Table; fight: Fight }) {
               {next}
             </Act>
           )}
-          {table.plays && (
+          {(runs || awaited) && (
             <button type="button" class="quiet small" onClick={() => setDialog("join")}>
               {runs ? say("Bring in", "Faire entrer") : say("Join", "Rejoindre")}
             </button>

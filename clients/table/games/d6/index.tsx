@@ -1,7 +1,7 @@
 import { type Game, type Schemas, say } from "../../kit/index.ts";
 import "./sheet.css";
 import "./forms.css";
-import { Actions, throws } from "./entries.tsx";
+import { Actions, throws, told } from "./entries.tsx";
 import { Options } from "./options.tsx";
 import { Play } from "./play.tsx";
 import { sample } from "./sample.ts";
@@ -21,6 +21,7 @@ export const d6: Game<Schemas["D6State"], Schemas["D6Options"]> = {
   Options,
   Summary,
   throws,
+  told,
   Actions,
   fights: ({ fights }) =>
     fights.map((each, index) => ({ id: each.id, name: each.name ?? `${fightName(each)} ${index + 1}` })),

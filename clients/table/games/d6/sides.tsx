@@ -15,7 +15,7 @@ import {
 } from "../../kit/index.ts";
 import type { Pool } from "./plans.ts";
 import { type Character, type D6Table, fightOf, inPlay, isDown, isVehicle, keyOf } from "./sheets.ts";
-import { latestCondition, optionsOf, running, skillOptions } from "./sheets.ts";
+import { latestCondition, optionsOf, running, skillName, skillOptions } from "./sheets.ts";
 import { bandName, labelled, poolName, scaleName, term } from "./words.ts";
 
 /** A sheet, someone in a fight who has none, or anyone at all. */
@@ -198,10 +198,10 @@ export function Tweaks({ side, title, action = true, force = action, capped, chi
             onChange={(force_point) => set({ force_point, character_points: 0 })}
           />
         )}
-        {bonuses.map(({ name, bonus }) => (
+        {bonuses.map(({ name, bonus, skills }) => (
           <Check
             key={name}
-            label={`${name} (${bonus})`}
+            label={`${name} (${skills.map(skillName).join(", ")} ${bonus})`}
             value={!without.includes(name)}
             onChange={(on) =>
               set({ without_abilities: without.filter((each) => each !== name).concat(on ? [] : name) })

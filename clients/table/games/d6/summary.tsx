@@ -22,7 +22,7 @@ export function Summary({ state, fight: id }: { state: Schemas["D6State"]; fight
               {health?.condition === "unharmed" && <span class="hint">{conditionName("unharmed")}</span>}
               <ConditionBadge condition={health?.condition} />
               {health && <Countdowns health={health} />}
-              {sheet?.attributes && (
+              {sheet && sheet.character_points + sheet.force_points > 0 && (
                 <span class="hint d6-points">
                   {sheet.character_points} <abbr title={term("character_points")}>{say("CP", "PP")}</abbr> ·{" "}
                   {sheet.force_points} <abbr title={term("force_points")}>{say("FP", "PF")}</abbr>
