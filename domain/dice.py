@@ -124,7 +124,10 @@ class Dice:
     def _given(self, name: str) -> list[int]:
         if name in self._kept:
             return self._kept[name].faces
-        return next((hand.faces for hand in self._entered if hand.name == name), [])
+        for hand in self._entered:
+            if hand.name == name:
+                return hand.faces
+        return []
 
     @property
     def drawn(self) -> bool:

@@ -130,7 +130,7 @@ class State(Struct, frozen=True):
     def public(self, kind: type[R], id: str) -> R | None:
         """A record as everyone knows it."""
         stack = self.stack(kind, id)
-        return cast(R | None, stack[0].value) if stack and not stack[0].secrets else None
+        return cast("R | None", stack[0].value) if stack and not stack[0].secrets else None
 
 
 def may_read(seat: Seat | None, readers: Iterable[str]) -> bool:
@@ -148,7 +148,7 @@ class Sight:
     def get(self, kind: type[R], id: str) -> R | None:
         for version in reversed(self.state.stack(kind, id)):
             if all(may_read(self.seat, secret.readers) for secret in version.secrets):
-                return cast(R | None, version.value)
+                return cast("R | None", version.value)
         return None
 
     def all(self, kind: type[R]) -> list[R]:
@@ -178,13 +178,13 @@ class Changes:
 
     def get(self, kind: type[R], id: str) -> R | None:
         if (kind, id) in self.written:
-            return cast(R | None, self.written[kind, id])
+            return cast("R | None", self.written[kind, id])
         stack = self._state.stack(kind, id)
         if not stack or self._public_only:
-            return cast(R | None, next((v.value for v in reversed(stack) if v.secrets <= self._knowing), None))
+            return cast("R | None", next((v.value for v in reversed(stack) if v.secrets <= self._knowing), None))
         if stack[-1].secrets:
             self.secrets_read[kind, id] = stack[-1].secrets
-        return cast(R | None, stack[-1].value)
+        return cast("R | None", stack[-1].value)
 
     def all(self, kind: type[R]) -> list[R]:
         new = (id for written, id in self.written if written is kind)

@@ -74,7 +74,7 @@ class Table(Generic[O]):
         if not stack:
             return None
         self.uses.update((secret.seq, secret) for secret in stack[-1].secrets)
-        return cast(R | None, stack[-1].value)
+        return cast("R | None", stack[-1].value)
 
     def need(self, kind: type[R], id: str) -> R:
         """A record that another one vouches for, such as a known character's sheet."""
@@ -89,7 +89,7 @@ class Table(Generic[O]):
         for version in reversed(self._state.stack(kind, id)):
             if all(may_read(self.seat, secret.readers) for secret in version.secrets):
                 self.uses.update((secret.seq, secret) for secret in version.secrets)
-                return cast(R | None, version.value)
+                return cast("R | None", version.value)
         return None
 
     def public(self, kind: type[R], id: str) -> R | None:

@@ -17,6 +17,7 @@ from litestar import Litestar
 
 from arbitre.service.connections import Connection
 from arbitre.service.store.cluster import private_postgres
+from arbitre.service.workers import spare_the_collector
 from tests.serving import Server, running_server
 
 RATE_LIMIT = "1000"
@@ -64,6 +65,7 @@ def serve_peer(app: Litestar) -> None:
     listener = socket.create_server(("127.0.0.1", 0), backlog=2048)
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
     config = uvicorn.Config(app, http=Connection, ws="none", access_log=False, log_level="warning", server_header=False)
+    spare_the_collector()
     uvicorn.Server(config).run([listener])
 
 

@@ -1,5 +1,6 @@
 """Difficulties and their names."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -22,6 +23,7 @@ _BANDS: dict[Band, tuple[int, int, str, str]] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def settle(difficulty: int | None, band: Band | None) -> tuple[int, Band] | tuple[None, None]:
     """The number and the band, from either or both."""
     if difficulty is None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -41,6 +42,7 @@ def spell_damage(adds_strength: bool, pips: int) -> str:
     return f"VIG{spell_bonus(pips)}" if pips else "VIG"
 
 
+@lru_cache(maxsize=1024)
 def parse_code(text: str, field: str = "code") -> int:
     pips = _pips(_tidy(text), text, field)
     if pips < DIE:
@@ -54,6 +56,7 @@ def parse_code(text: str, field: str = "code") -> int:
     return pips
 
 
+@lru_cache(maxsize=1024)
 def parse_bonus(text: str, field: str = "code", *, signed: bool = False) -> int:
     """What adds to a code, and so may be less than a die: `1D`, `+1D+2`, `+2`."""
     tidy = _tidy(text)
@@ -63,6 +66,7 @@ def parse_bonus(text: str, field: str = "code", *, signed: bool = False) -> int:
     return -pips if negative else pips
 
 
+@lru_cache(maxsize=1024)
 def parse_damage(text: str, field: str = "code") -> tuple[bool, int]:
     """Whether it adds the wielder's Strength, and the weapon's own pips."""
     match = _STRENGTH.fullmatch(_tidy(text))

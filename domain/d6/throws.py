@@ -1,6 +1,7 @@
 """Throwing a pool: the wild die, Character Points, and how it is told."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
@@ -156,14 +157,18 @@ def what(throw: D6Throw, lang: Lang) -> str:
 
 def working(throw: D6Throw, lang: Lang) -> str:
     """`4 + 4 + [4] + {3} + 1 = 16`: the wild die is in brackets, a point's in braces, a cancelled one in ( )."""
-    shapes = {"ordinary": "{}", "wild": "[{}]", "point": "{{{}}}"}
-    faces = [(shapes[die.role].format(die.face), die.counted) for die in throw.dice]
-    text = " + ".join(face if counted else f"({face})" for face, counted in faces) or "0"
+    text = " + ".join(map(_shown, throw.dice)) or "0"
     for flat in (throw.pips, throw.modifier):
         if flat:
             text += f" {'−' if flat < 0 else '+'} {abs(flat)}"
     mishap = lang(" with a complication", " avec complication") if throw.complication else ""
     return f"{text} = {signed(throw.total)}{mishap}"
+
+
+@lru_cache(maxsize=64)
+def _shown(die: D6Die) -> str:
+    face = {"ordinary": "{}", "wild": "[{}]", "point": "{{{}}}"}[die.role].format(die.face)
+    return face if die.counted else f"({face})"
 
 
 def told(throw: D6Throw, lang: Lang, name: str | None = None) -> str:

@@ -10,7 +10,7 @@ import msgspec
 from litestar import Litestar, Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
-from litestar.types import ASGIApp
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from arbitre.service.api import foundry, problems, reference, web
 from arbitre.service.api.call import Call, UnknownSession
@@ -25,6 +25,9 @@ from arbitre.service.store.submission import Unauthorized
 
 # Replies hold tokens, secrets and users' text: none may be kept by a cache, or taken for a page.
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_JSON_HEADERS = [
+    (name.lower().encode(), value.encode()) for name, value in (_HEADERS | {"Content-Type": "application/json"}).items()
+]
 _LAST_CALL_SECONDS = 2.5
 """A little less than a process takes to drain, so that a request stuck on the database ends in 503 and is not cut."""
 _encode = msgspec.json.Encoder().encode
@@ -62,22 +65,29 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
 def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
     cost = cost_of(operation)
 
-    async def handle(request: Request[Any, Any, Any]) -> ASGIResponse:
-        call = Call(request, request.app.state.store, settings)
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        request: Request[Any, Any, Any] = Request(scope, receive, send)
+        call = Call(request, request.app.state["store"], settings)
         call.toll.pay_as_address(cost)
         try:
             reply = await operation.handle(call)
         except (Unauthorized, UnknownSession):
             call.toll.pay_for_bad_token()
             raise
-        if isinstance(reply, ASGIResponse):
-            return reply
         if isinstance(reply, Response):
-            return reply.to_asgi_response(None, request, headers=_HEADERS, status_code=operation.status)
-        return ASGIResponse(
-            body=_encode(reply), status_code=operation.status, media_type="application/json", headers=_HEADERS
-        )
+            reply = reply.to_asgi_response(None, request, headers=_HEADERS, status_code=operation.status)
+        if isinstance(reply, ASGIResponse):
+            return await reply(scope, receive, send)
+        body = _encode(reply)
+        headers = [*_JSON_HEADERS, (b"content-length", b"%d" % len(body))]
+        await send({"type": "http.response.start", "status": operation.status, "headers": headers})
+        return await send({"type": "http.response.body", "body": body, "more_body": False})
 
-    # Parameters are decoded by `Call`, which is strict where Litestar would coerce.
+    async def unreached() -> None:
+        raise NotImplementedError
+
+    # Litestar routes and catches errors. `Call` decodes, strictly where Litestar would coerce, so `serve` takes the
+    # place of the layer that parses parameters and builds replies, which would add a tenth to the cost of a command.
     path = re.sub(r"{(\w+)}", r"{\1:str}", operation.path)
-    return HTTPRouteHandler(path, http_method=operation.method, name=operation.id)(handle)
+    route = HTTPRouteHandler(path, http_method=operation.method, name=operation.id, middleware=[lambda app: serve])
+    return route(unreached)

@@ -36,10 +36,11 @@ class Call:
         self.store = store
         self.settings = settings
         self.toll: Toll = request.scope["state"]["toll"]
+        self._headers = dict(reversed(list(request.scope["headers"])))  # of two with one name, the first counts
         self.lang = language(self.header("accept-language"))
 
     def header(self, name: str) -> str:
-        return self.request.headers.get(name, "").strip()
+        return self._headers.get(name.encode(), b"").decode("latin-1").strip()
 
     @property
     def bearer(self) -> str:

@@ -1,5 +1,6 @@
 """The commands that need only an export."""
 
+import gc
 import json
 import os
 import sys
@@ -59,6 +60,8 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None, lang: Lan
     Exits 0 when no entry failed, 1 when one did or a receipt does not fit, and 2 when FILE is not a log.
     """
     export = read_or_exit(file, lang)
+    # What is kept of each entry holds no cycle, and would be looked through again and again.
+    gc.set_threshold(100_000)
     count = len(export.entries)
     quiet = count < 2000 or not sys.stderr.isatty()
     with click.progressbar(length=count, file=sys.stderr, hidden=quiet, update_min_steps=500) as bar:

@@ -1,6 +1,7 @@
 """Deciding a logged command again, as its author's seat and under its recorded revision."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
@@ -172,7 +173,7 @@ class Auditor:
             return
         # A void also takes what a sealed entry amends, which only its readers know of.
         voids = [seq for seq in ruling.voids if seq in due.voids or seq not in self.missing]
-        for part, logged, expected in (
+        parts, all_logged, all_expected = zip(
             ("event.type", ruling.event and ruling.event.TYPE, due.event and due.event.TYPE),
             ("event", ruling.event, due.event),
             ("rolls", _by_name(ruling.rolls), _by_name(due.rolls)),
@@ -184,8 +185,12 @@ class Auditor:
             ("voids", voids, due.voids),
             ("opens", ruling.opens, due.opens),
             ("reveals", ruling.reveals, due.reveals),
-        ):
-            if logged is not expected and (found := canonical(logged)) != (wanted := canonical(expected)):
+            strict=True,
+        )
+        if canonical(all_logged) == canonical(all_expected):
+            return
+        for part, logged, expected in zip(parts, all_logged, all_expected, strict=True):
+            if (found := canonical(logged)) != (wanted := canonical(expected)):
                 path, was, right = _first_difference(part, msgspec.json.decode(found), msgspec.json.decode(wanted))
                 yield say(
                     f"{path} is {was}, and the rules give {right}", f"{path} vaut {was}, et les règles donnent {right}"
@@ -194,7 +199,7 @@ class Auditor:
 
 
 def _by_name(rolls: Sequence[Roll]) -> list[Roll]:
-    return sorted(rolls, key=lambda roll: roll.name)
+    return sorted(rolls, key=attrgetter("name"))
 
 
 def _game_opened(body: Body) -> str | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from arbitre.domain.fold import evolve
 from arbitre.domain.history import History
-from arbitre.domain.records import Seat, Sight, State
+from arbitre.domain.records import Seat, State
 from arbitre.domain.referee import decide
 from arbitre.domain.ruleset import Command
 from arbitre.domain.ruling import Order, Ruling, with_ids
@@ -46,9 +46,8 @@ class Head(Struct, frozen=True):
         return None if seat is None or seat.revoked else seat
 
     def public_key(self, seq: int) -> str:
-        return max((key.since, key.public_key) for key in Sight(self.state, None).all(SigningKey) if key.since <= seq)[
-            1
-        ]
+        keys = (self.state.public(SigningKey, id) for id in self.state.stacks[SigningKey])
+        return max((key.since, key.public_key) for key in keys if key and key.since <= seq)[1]
 
     def after(
         self, ruling: Ruling, hash: str, next_seed: bytes, grant: Grant | None, history: History | None

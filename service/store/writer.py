@@ -33,17 +33,14 @@ _log = logging.getLogger(__name__)
 # primary key, and the whole batch is tried again.
 _APPEND = f"""
 WITH batch AS (
-    SELECT * FROM unnest(
-        $1::uuid[], $2::integer[], $3::bytea[], $4::bytea[], $5::bytea[], $6::bytea[], $7::bytea[],
-        $8::text[], $9::bytea[], $10::bytea[], $11::bytea[],
-        $12::text[], $13::text[], $14::text[], $15::text[], $16::boolean[], $17::text[], $18::integer[], $19::text[],
-        $20::text[]
-    ) AS batch (
-        session_id, seq, header, body, next_seed, idempotency_key, request_hash,
-        granted_seat, token_hash, token_salt, first_seed,
-        hash, seat, readers, fight, fight_is_public, reference, first_voided, opens,
-        follows
-    )
+    SELECT
+        unnest((SELECT $1::uuid[])) session_id,  -- seeing how few they are, PostgreSQL would plan each batch anew
+        unnest($2::integer[]) seq, unnest($3::bytea[]) header, unnest($4::bytea[]) body, unnest($5::bytea[]) next_seed,
+        unnest($6::bytea[]) idempotency_key, unnest($7::bytea[]) request_hash, unnest($8::text[]) granted_seat,
+        unnest($9::bytea[]) token_hash, unnest($10::bytea[]) token_salt, unnest($11::bytea[]) first_seed,
+        unnest($12::text[]) hash, unnest($13::text[]) seat, unnest($14::text[]) readers, unnest($15::text[]) fight,
+        unnest($16::boolean[]) fight_is_public, unnest($17::text[]) reference, unnest($18::integer[]) first_voided,
+        unnest($19::text[]) opens, unnest($20::text[]) follows
 ), stale AS (
     SELECT session_id FROM batch
     WHERE follows IS NOT NULL AND (

@@ -34,7 +34,7 @@ class Hindsight(Sight):
     def get(self, kind: type[R], id: str) -> R | None:
         for version in reversed(self.state.stack(kind, id)):
             if all(each.seq in self._opened or may_read(self.seat, each.readers) for each in version.secrets):
-                return cast(R | None, version.value)
+                return cast("R | None", version.value)
         return None
 
     def all(self, kind: type[R]) -> list[R]:
