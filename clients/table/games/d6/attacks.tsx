@@ -109,7 +109,7 @@ export function AttackForm({ table, party }: RollProps) {
   const [pilot, pilotChoice] = useOneOf(pilots.length ? pilots : [anyone()]);
   const dodges = {
     value: "roll",
-    label: piloted ? say("Its pilot", "Son pilote") : say("Dodge or parry", "Esquive ou parade"),
+    label: piloted ? say("Its pilot", "Son pilote") : say("Their roll", "Son jet"),
   };
   const still = { value: "difficulty", label: say("A difficulty", "Une difficulté") };
   const helpless = isOut(target) || (piloted && !pilots.length);
