@@ -103,8 +103,7 @@ function Replay(props: {
         {!step && loading && <Empty>{say("Deciding it all again…", "Tout est arbitré de nouveau…")}</Empty>}
         {step && (
           <>
-            <div class="step-and-state">
-              <Step step={step} />
+            <Step step={step}>
               <section class="stack state" aria-busy={state.loading}>
                 <h3 class="eyebrow">{say("After this step", "Après cette étape")}</h3>
                 {state.value && <game.Summary state={state.value} fight={fight} />}
@@ -112,7 +111,10 @@ function Replay(props: {
                 {step.changes.length > 0 && <h3 class="eyebrow">{say("What changed", "Ce qui a changé")}</h3>}
                 {step.changes.length > 0 && <Changes step={step} />}
               </section>
-            </div>
+              {step.fields.length > 0 && !step.voided && (
+                <button onClick={toWhatIf}>{say("What if…", "Et si…")}</button>
+              )}
+            </Step>
             <div class="row sharing">
               <Copy class="small" text={`${sharedAddress()}/${replayHref(table.info.id, fight, seq)}`}>
                 {say("Link to this step", "Lien vers cette étape")}
@@ -130,6 +132,12 @@ function Replay(props: {
       {sharing && seq && <ForumDialog {...{ scope, seq }} onClose={() => setSharing(false)} />}
     </>
   );
+}
+
+function toWhatIf(): void {
+  const card = document.querySelector(".what-if");
+  card?.scrollIntoView();
+  card?.querySelector<HTMLElement>("form :is(input, select, summary)")?.focus({ preventScroll: true });
 }
 
 function ForumDialog({ scope, seq, onClose }: { scope: Scope; seq: number; onClose(): void }) {

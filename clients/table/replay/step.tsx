@@ -1,5 +1,6 @@
 /** One step of a replay: the dice, how they led to the outcome, the odds and the rules. */
 
+import type { ComponentChildren } from "preact";
 import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw } from "../kit/index.ts";
 import { glossary, say, signed } from "../words.ts";
 
@@ -25,7 +26,9 @@ const standingName = glossary({
 });
 
 function amount({ amount, unit }: Schemas["ExplainedModifier"]): string {
-  return signed(amount) + (unit === "dice" ? "D" : "");
+  if (unit !== "pips" || Math.abs(amount) < 3) return signed(amount) + (unit === "dice" ? "D" : "");
+  // Three pips make a die.
+  return `${signed(Math.trunc(amount / 3))}D${amount % 3 ? signed(amount % 3) : ""}`;
 }
 
 /** The step's throws, on felt. */
@@ -63,85 +66,87 @@ export function Changes({ step }: { step: ReplayStep }) {
   );
 }
 
-export function Step({ step }: { step: ReplayStep }) {
+/** `children` go beside the account, under the odds. */
+export function Step({ step, children }: { step: ReplayStep; children: ComponentChildren }) {
   const { dice, voided } = step;
   return (
-    <article class={`step stack ${voided ? "voided" : ""}`} data-seq={step.seq}>
-      <div class="row">
-        <span class="eyebrow">
-          {say("Entry", "Entrée")} {step.seq} · {step.seat_name}
-        </span>
-        <Badge tone={TONES[step.verdict]}>
-          {step.verdict === "verified" && <Icon name="check" />}
-          {verdictName(step.verdict)}
-        </Badge>
-        {dice?.rolls.some(({ entered }) => entered) && (
-          <Badge tone="warn">{say("entered by hand", "saisi à la main")}</Badge>
-        )}
-        {step.amends && <Badge>{say(`amends ${step.amends}`, `corrige le ${step.amends}`)}</Badge>}
-        {step.opened && <Badge>{say("opened", "dévoilé")}</Badge>}
-      </div>
-      <p class="step-text" aria-live="polite">
-        {step.text}
-      </p>
-      {voided && <Notice tone="bad">{voided.text}</Notice>}
-      {step.verdict_reasons.length > 0 && (
-        <Notice tone={TONES[step.verdict]}>{step.verdict_reasons.join(" · ")}</Notice>
-      )}
-      {step.call && <Notice>{step.call.text}</Notice>}
-      <Tray step={step} />
-      {(step.lines.length > 0 || step.chances.length > 0) && (
-        <div class="grid reading">
-          {step.lines.length > 0 && (
-            <section class="stack tight">
-              <h3 class="eyebrow">{say("How it was decided", "Comment c'est arbitré")}</h3>
-              <ol class="reasoning">
-                {step.lines.map((line) => (
-                  <li>{line}</li>
-                ))}
-              </ol>
-            </section>
+    <article class={voided ? "step voided" : "step"} data-seq={step.seq}>
+      <div class="stack">
+        <div class="row">
+          <span class="eyebrow">
+            {say("Entry", "Entrée")} {step.seq} · {step.seat_name}
+          </span>
+          <Badge tone={TONES[step.verdict]}>
+            {step.verdict === "verified" && <Icon name="check" />}
+            {verdictName(step.verdict)}
+          </Badge>
+          {dice?.rolls.some(({ entered }) => entered) && (
+            <Badge tone="warn">{say("entered by hand", "saisi à la main")}</Badge>
           )}
-          {step.chances.length > 0 && (
-            <section class="stack tight">
-              <h3 class="eyebrow">{say("The odds of it", "Les chances que cela arrive")}</h3>
-              {step.chances.map(({ outcome, probability }) => (
-                <Odds label={outcome} probability={probability} />
-              ))}
-            </section>
-          )}
+          {step.amends && <Badge>{say(`amends ${step.amends}`, `corrige le ${step.amends}`)}</Badge>}
+          {step.opened && <Badge>{say("opened", "dévoilé")}</Badge>}
         </div>
-      )}
-      {step.rules.length > 0 && (
-        <Fold
-          open={step.rules.length <= 2}
-          title={`${say("Rules applied", "Règles appliquées")} (${step.rules.length})`}
-        >
-          <ul class="rules">
-            {step.rules.map(({ standing, text }) => (
-              <li>
-                {text} <Badge tone={standing === "text" ? undefined : "warn"}>{standingName(standing)}</Badge>
-              </li>
+        <p class="step-text" aria-live="polite">
+          {step.text}
+        </p>
+        {voided && <Notice tone="bad">{voided.text}</Notice>}
+        {step.verdict_reasons.length > 0 && (
+          <Notice tone={TONES[step.verdict]}>{step.verdict_reasons.join(" · ")}</Notice>
+        )}
+        {step.call && <Notice>{step.call.text}</Notice>}
+        <Tray step={step} />
+        {step.lines.length > 0 && (
+          <section class="stack tight">
+            <h3 class="eyebrow">{say("How it was decided", "Comment c'est arbitré")}</h3>
+            <ol class="reasoning">
+              {step.lines.map((line) => (
+                <li>{line}</li>
+              ))}
+            </ol>
+          </section>
+        )}
+        {step.rules.length > 0 && (
+          <Fold
+            open={step.rules.length <= 2}
+            title={`${say("Rules applied", "Règles appliquées")} (${step.rules.length})`}
+          >
+            <ul class="rules">
+              {step.rules.map(({ standing, text }) => (
+                <li>
+                  {text} <Badge tone={standing === "text" ? undefined : "warn"}>{standingName(standing)}</Badge>
+                </li>
+              ))}
+            </ul>
+          </Fold>
+        )}
+        {dice && dice.rolls.length > 0 && (
+          <Fold title={say("Where the dice came from", "D'où viennent les dés")}>
+            <dl class="facts">
+              <dt>{say("Dice", "Dés")}</dt>
+              <dd>{dice.text}</dd>
+              <dt>{say("Seed", "Graine")}</dt>
+              <dd>
+                <code>{dice.seed}</code>
+              </dd>
+              <dt>Nonce</dt>
+              <dd>
+                <code>{dice.nonce || "—"}</code>
+              </dd>
+            </dl>
+          </Fold>
+        )}
+      </div>
+      <div class="stack">
+        {step.chances.length > 0 && (
+          <section class="stack tight">
+            <h3 class="eyebrow">{say("The odds of it", "Les chances que cela arrive")}</h3>
+            {step.chances.map(({ outcome, probability }) => (
+              <Odds label={outcome} probability={probability} />
             ))}
-          </ul>
-        </Fold>
-      )}
-      {dice && dice.rolls.length > 0 && (
-        <Fold title={say("Where the dice came from", "D'où viennent les dés")}>
-          <dl class="facts">
-            <dt>{say("Dice", "Dés")}</dt>
-            <dd>{dice.text}</dd>
-            <dt>{say("Seed", "Graine")}</dt>
-            <dd>
-              <code>{dice.seed}</code>
-            </dd>
-            <dt>Nonce</dt>
-            <dd>
-              <code>{dice.nonce || "—"}</code>
-            </dd>
-          </dl>
-        </Fold>
-      )}
+          </section>
+        )}
+        {children}
+      </div>
     </article>
   );
 }

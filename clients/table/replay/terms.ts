@@ -195,11 +195,14 @@ export function valueName(name: string): string {
 
 /** `creatures[0].stamina` reads "Creature 1 · stamina". */
 export function fieldName(path: string): string {
-  const parts = path.split(".").map((part) => {
-    const [, name = part, index] = /^(\w+)(?:\[(\d+)\])?$/.exec(part) ?? [];
-    // Double Jeu's SKILL has a word of its own in French.
-    const word = name === "skill" && /^(creature|hero)/.test(path) ? say("skill", "habileté") : valueName(name);
-    return index ? `${word.replace(/(?<!héro)s$/, "")} ${Number(index) + 1}` : word;
-  });
+  const parts = path
+    .replace(/^(characteristics|attributes)\./, "")
+    .split(".")
+    .map((part) => {
+      const [, name = part, index] = /^(\w+)(?:\[(\d+)\])?$/.exec(part) ?? [];
+      // Double Jeu's SKILL has a word of its own in French.
+      const word = name === "skill" && /^(creature|hero)/.test(path) ? say("skill", "habileté") : valueName(name);
+      return index ? `${word.replace(/(?<!héro)s$/, "")} ${Number(index) + 1}` : word;
+    });
   return parts.join(" · ").replace(/^./, (first) => first.toUpperCase());
 }

@@ -57,6 +57,7 @@ export function WhatIfCard(props: Props) {
   };
   return (
     <Card
+      class="what-if"
       title={say("What if…", "Et si…")}
       subtitle={say(
         "The same dice, with something changed. Nothing is written.",
@@ -122,7 +123,10 @@ export function WhatIfCard(props: Props) {
 }
 
 function Comparison({ game, scope, steps, seq, imagined, onGo }: Props & { imagined: WhatIf }) {
-  const { first_difference: first, differing, stopped } = imagined;
+  const { stopped } = imagined;
+  // A sheet that was changed differs too, but it is no step of the fight.
+  const differing = imagined.differing.filter((each) => steps.some((step) => step.seq === each));
+  const first = differing.length ? imagined.first_difference : undefined;
   const here = differing.includes(seq ?? 0) && steps.find((step) => step.seq === seq);
   const other = here && imagined.steps.find((step) => step.seq === seq);
   const [actual, instead] = here && other ? [here, other] : [first?.actual, first?.imagined];
@@ -152,16 +156,15 @@ function Comparison({ game, scope, steps, seq, imagined, onGo }: Props & { imagi
                 ["step comes out otherwise", "steps come out otherwise"],
                 ["étape tourne autrement", "étapes tournent autrement"],
               )
-            : say("Every step comes out the same.", "Aucune étape ne change.")}
+            : stopped
+              ? say("No step comes out otherwise before it stops.", "Aucune étape ne change avant l'arrêt.")
+              : say("Every step comes out the same.", "Aucune étape ne change.")}
         </b>
-        {differing
-          .filter((each) => steps.some((step) => step.seq === each))
-          .slice(0, 20)
-          .map((each) => (
-            <button class={each === actual?.seq ? "small primary" : "small"} onClick={() => onGo(each)}>
-              {each}
-            </button>
-          ))}
+        {differing.slice(0, 20).map((each) => (
+          <button class={each === actual?.seq ? "small primary" : "small"} onClick={() => onGo(each)}>
+            {each}
+          </button>
+        ))}
       </div>
       {stopped && (
         <Notice tone="warn">
