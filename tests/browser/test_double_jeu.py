@@ -102,6 +102,7 @@ def test_a_lone_reader_plays_on_a_phone(http, visit):
     fill(fight.locator("details[open]"), {"Clovis": "6 6", MARKUP: "1 1"})
     tap(fight, "Assault 1")
     expect(fight).to_contain_text(f"{MARKUP} loses 2 stamina")
+    expect(page.get_by_role("complementary", name="Latest entry")).to_have_count(0)
     unfold(fight.locator(".dj-offer"), "Real dice")
     fill(fight.locator(".dj-offer"), {"Luck": "1 1"})
     assert_accessible(page)
@@ -111,9 +112,16 @@ def test_a_lone_reader_plays_on_a_phone(http, visit):
     tap(fight, "Flee")
     expect(box(sheet, "Stamina")).to_have_text("17")
     tap(fight, "Back to the book")
-    tap(sheet, "Fights 1")
+    tap(sheet, "Fights")
     expect(sheet.get_by_role("listitem")).to_contain_text(f"{MARKUP}1 assaultEscape")
     expect(page.locator("main img")).to_have_count(0)
+
+    reader.play("/double-jeu/fights", {"heroes": [hero["id"]], "creatures": [{"skill": 30, "stamina": 9}]})
+    unfold(fight, "Other endings")
+    tap(fight, "Fight until then")
+    expect(box(sheet, "Stamina")).to_have_text("3")
+    tap(fight, "End the fight")
+    expect(fight).to_contain_text("Cut short")
 
     reader.play("/double-jeu/adjustments", {"hero": hero["id"], "score": "stamina", "amount": -99})
     expect(card(page, "Try again")).to_be_visible()
@@ -146,6 +154,7 @@ def test_an_mj_and_two_readers_share_an_evening(http, visit):
     lothar.get_by_label("Private note").check()
     tap(lothar, "Write it down")
     expect(card(mj, "Lothar")).to_contain_text(re.compile("§ 377.*The ferryman lied"))
+    expect(card(mj, "Lothar").get_by_label("Keep my paragraph private")).to_be_checked()
     tap(lothar, "Erase")
     expect(lothar).to_contain_text("Nothing is noted yet")
 
@@ -164,7 +173,17 @@ def test_an_mj_and_two_readers_share_an_evening(http, visit):
     expect(card(ann, "Lothar").locator(".dj-bookmark")).to_contain_text("§ 204")
     tap(bob, "Assault 1")
     expect(card(ann, "Fight")).to_contain_text("Rat dies")
+    expect(card(ann, "Fight")).to_contain_text("Wounds 100%")
+
+    def forestall(route):
+        host.play(f"/double-jeu/fights/{host.read('/double-jeu/state')['fights'][0]['id']}/assaults")
+        route.continue_()
+
+    # Someone else asks for the same assault a moment sooner: there is one, and no complaint.
+    ann.route(re.compile("/assaults[?]"), forestall, times=1)
     tap(ann, "Assault 2")
+    expect(button(ann, "Assault 3")).to_be_enabled()
+    expect(ann.locator(".refusal")).to_have_count(0)
     expect(card(bob, "Fight")).to_contain_text(re.compile("(Clovis|Lothar)'s turn"))
     expect(entry(mj).get_by_role("img", name=re.compile("^d2"))).to_be_visible()
     assert_accessible(mj)
@@ -177,7 +196,10 @@ def test_an_mj_and_two_readers_share_an_evening(http, visit):
     tap(ann, "Part from Lothar")
     expect(box(card(bob, "Two readers"), "ACTION")).to_have_text("1")
     tap(ann, "Ask to rejoin")
-    tap(bob, "Rejoin")
+    tap(bob, "Not now")
+    expect(bob.locator(".dj-prompts")).to_be_empty()
+    unfold(bob, "Part, rejoin, duel")
+    tap(bob, "Ask to rejoin")
     expect(box(card(ann, "Two readers"), "ACTION")).to_have_text("23")
     tap(ann, "Challenge Lothar")
     tap(bob, "Accept the duel")

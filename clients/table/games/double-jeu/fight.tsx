@@ -2,15 +2,15 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Problem } from "../../../typescript/index.ts";
-import { Act, Card, Command, type EntryView, Fold, Icon, NumberField, type Send, Throw } from "../../kit/index.ts";
-import { type RollName, type Schemas, count, replayHref, say } from "../../kit/index.ts";
+import { Act, Card, Command, Fold, Icon, NumberField, type Send } from "../../kit/index.ts";
+import { type RollName, count, replayHref, say } from "../../kit/index.ts";
+import { AssaultDice } from "./assault.tsx";
 import { LuckOnWounds } from "./luck.tsx";
 import { AssaultOdds, FightOdds } from "./odds.tsx";
 import { Roster, sideOf } from "./roster.tsx";
 import { Submit } from "./submit.tsx";
 import { type Book, type Fight, SCORE, actsFor, assaultsOf, latest, optionsOf } from "./terms.ts";
 import { fightName, outcomeName, scoreName } from "./terms.ts";
-import { attackThrow, luckThrow } from "./throws.ts";
 
 interface Props {
   table: Book;
@@ -24,24 +24,39 @@ export function FightCard({ table, fight, onClose }: Props & { onClose(): void }
   const own = fight.over ? [] : standing(fight).filter(({ id }) => actsFor(table, id));
   const involved = fight.heroes.some(({ id }) => actsFor(table, id));
   const last = latest(table, (entry) => entry.fight === fight.id && assaultsOf(entry).length);
+  const inStep = !fight.over && !fight.duel && !fight.taking_turns && standing(fight).length > 1;
   // The button that opened or ended the fight is gone: bring the next one under the finger, unless someone is typing.
   useEffect(() => {
     if (!involved || document.activeElement?.matches("input, textarea, select")) return;
-    place.current?.scrollIntoView({ block: "nearest" });
+    place.current?.scrollIntoView({ block: fight.over ? "nearest" : "start" });
+    if (document.activeElement?.matches(":not(body, :disabled)")) return;
     place.current?.querySelector<HTMLElement>(".dj-next")?.focus({ preventScroll: true });
   }, [fight.over]);
   return (
     <div ref={place} class="dj-place">
       <Card class="dj-fight" title={fight.duel ? "Duel" : say("Fight", "Combat")} aside={<Progress fight={fight} />}>
-        <Roster state={table.state} fight={fight} />
-        <div class="dj-felt felt" role="status">
-          {last ? <LastAssault key={last.seq} entry={last} /> : <p class="hint">{opening(fight)}</p>}
+        <div class="dj-ring">
+          <Roster state={table.state} fight={fight} />
+          <div class="stack dj-moves">
+            <div class={`dj-felt felt ${inStep ? "twofold" : ""}`} role="status">
+              {last ? <AssaultDice wounds key={last.seq} entry={last} /> : <p class="hint">{opening(fight)}</p>}
+              {assaultsOf(last).length > 1 && <p class="hint">{last!.text}</p>}
+            </div>
+            {own.length > 0 && <Assaults table={table} fight={fight} />}
+            {fight.over && <Ending {...{ table, fight, onClose }} />}
+            {last && <LuckOnWounds byHand={last.rolls?.some(({ entered }) => entered)} table={table} entry={last} />}
+          </div>
+          {!fight.over && (
+            <div class="stack tight">
+              <Chances table={table} fight={fight} />
+            </div>
+          )}
+          {own.length > 0 && (
+            <div class="stack tight dj-ways">
+              <WaysOut table={table} fight={fight} own={own} />
+            </div>
+          )}
         </div>
-        {own.length > 0 && <Assaults table={table} fight={fight} />}
-        {fight.over && <Ending {...{ table, fight, onClose }} />}
-        {last && <LuckOnWounds byHand table={table} entry={last} />}
-        {!fight.over && <Chances table={table} fight={fight} />}
-        {own.length > 0 && <WaysOut table={table} fight={fight} own={own} />}
       </Card>
     </div>
   );
@@ -64,35 +79,6 @@ const opening = (fight: Fight) =>
         "Two dice plus skill on each side. The lower loses 2 stamina.",
         "Deux dés plus l'Habileté de chaque côté. Le plus faible perd 2 points d'Endurance.",
       );
-
-function LastAssault({ entry }: { entry: EntryView }) {
-  const assaults = assaultsOf(entry);
-  const { exchanges } = assaults.at(-1)!;
-  return (
-    <>
-      {exchanges.map((exchange) => (
-        <div class="dj-exchange">
-          <Throw {...attackThrow(entry, exchange, "hero")} />
-          <Throw {...attackThrow(entry, exchange, "opponent")} />
-          <p class={{ hero: "good", opponent: "bad" }[exchange.winner as string]}>{wound(exchange)}</p>
-        </div>
-      ))}
-      {exchanges
-        .flatMap(({ luck_tests }) => luck_tests)
-        .map((test) => (
-          <Throw {...luckThrow(entry, test)} />
-        ))}
-      {assaults.length > 1 && <p class="hint">{entry.text}</p>}
-    </>
-  );
-}
-
-function wound({ winner, hero, opponent, damage }: Schemas["DoubleJeuExchange"]): string {
-  if (winner === "tie") return say("A tie: nobody is hurt", "Égalité : chacun esquive");
-  const { name, stamina } = winner === "hero" ? opponent : hero;
-  if (!stamina) return say(`${name} dies`, `${name} meurt`);
-  return say(`${name} loses ${damage} stamina`, `${name} perd ${damage} d'Endurance`);
-}
 
 /** When both readers tap at once, the assault that the other got is the one that this reader wanted. */
 function shared(table: Book, send: Send): Send {

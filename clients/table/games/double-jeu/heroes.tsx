@@ -45,7 +45,7 @@ export function NewHero({ table }: { table: Book }) {
           suggestions={["Clovis", "Lothar"]}
           {...bind("name")}
         />
-        {table.isMj && (
+        {table.isMj && table.seatOptions.length > 1 && (
           <Select label={say("Reader", "Lecteur")} options={table.seatOptions} {...bind("seat")} value={seat} />
         )}
       </div>

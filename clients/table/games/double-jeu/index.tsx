@@ -1,6 +1,7 @@
 import { Check, Choice, type Game, type Schemas, Stepper, say } from "../../kit/index.ts";
+import { told } from "./assault.tsx";
 import { LuckOnWounds } from "./luck.tsx";
-import { Play } from "./play.tsx";
+import { Play, inSight } from "./play.tsx";
 import { sample } from "./sample.ts";
 import "./sheet.css";
 import "./fight.css";
@@ -74,6 +75,8 @@ export const doubleJeu: Game<State, Chosen> = {
   Options,
   Summary,
   throws,
+  told,
+  inSight,
   Actions: LuckOnWounds,
   fights: ({ fights }) => fights.map((fight) => ({ id: fight.id, name: fightName(fight) })),
   characters: ({ heroes }) => heroes.filter(({ retired }) => !retired),

@@ -35,9 +35,11 @@ export function AssaultOdds(props: { name?: string; skill: number; modifier: num
         ))}
       </p>
       <div aria-hidden="true">
-        {parts.map(({ tone, share }) => (
-          <i class={tone} style={{ flexGrow: share ?? 0 }} />
-        ))}
+        {parts
+          .filter(({ share }) => share)
+          .map(({ tone, share }) => (
+            <i class={tone} style={{ flexGrow: share ?? 0 }} />
+          ))}
       </div>
     </div>
   );

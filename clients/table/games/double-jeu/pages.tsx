@@ -18,7 +18,7 @@ export function Pages(props: Props) {
   const [page, setPage] = useState("items");
   const tab = (value: string, word: string, { length }: unknown[]) => ({
     value,
-    label: length ? `${word} ${length}` : word,
+    label: length ? `${word}\u2002${length}` : word,
   });
   return (
     <div class="stack tight dj-pages">

@@ -9,12 +9,13 @@ import { type Book, type Hero, partnerOf } from "./terms.ts";
 const TRAIL = 6;
 
 /** Whether this hero writes in private. It outlasts a reload, which must never give a secret away. */
-export function usePrivacy(table: Book, hero: Hero, what: string) {
+export function usePrivacy(table: Book, hero: Hero, what: string, usual = false) {
   const name = `private.${what}.${table.info.id}.${hero.id}`;
-  const [value, setValue] = useState(kept(name) === "yes");
+  const [chosen, choose] = useState(kept(name));
+  const value = chosen ? chosen === "yes" : usual;
   const onChange = (on: boolean) => {
     keep(name, on ? "yes" : "no");
-    setValue(on);
+    choose(on ? "yes" : "no");
   };
   const offered = value || table.info.seats.length > 1;
   return {
@@ -26,7 +27,7 @@ export function usePrivacy(table: Book, hero: Hero, what: string) {
 
 export function Paragraph({ table, hero }: { table: Book; hero: Hero }) {
   const [paragraph, setParagraph] = useState<number>();
-  const { offered, visibility, field } = usePrivacy(table, hero, "turns");
+  const { offered, visibility, field } = usePrivacy(table, hero, "turns", hero.paragraph_secret);
   const partner = table.state.together && partnerOf(table.state, hero);
   const clear = () => setParagraph((now) => (now === paragraph ? undefined : now));
   const before = trail(table, hero);

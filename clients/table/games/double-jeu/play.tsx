@@ -1,7 +1,7 @@
 /** The play panel: what needs an answer, then the fight, then the sheets, this seat's first. */
 
 import { useState } from "preact/hooks";
-import { Empty, Fold, say } from "../../kit/index.ts";
+import { Empty, type EntryView, Fold, say } from "../../kit/index.ts";
 import { FightCard } from "./fight.tsx";
 import { NewHero } from "./heroes.tsx";
 import { Agreements, Readers } from "./readers.tsx";
@@ -34,7 +34,7 @@ export function Play({ table }: { table: Book }) {
   return (
     <div class="stack dj">
       <Agreements table={table} />
-      <div class="dj-spread">
+      <div class={shown.length > 1 ? "dj-spread twin" : "dj-spread"}>
         {cards(fights.filter(involved))}
         {room && needsHero && <NewHero table={table} />}
         <Readers table={table} />
@@ -78,4 +78,12 @@ function justEnded(table: Book, fight: Fight): boolean {
       (seat === table.seat.id && type?.startsWith("double_jeu")),
   );
   return entry?.fight === fight.id;
+}
+
+/** A phone tells only the news: a new hero's dice, and what others do that has no card, prompt or bookmark to show it. */
+export function inSight(table: Book, entry: EntryView): boolean {
+  const { type = "", sealed, seat, double_jeu_hero_created: created, double_jeu_joint_choice: choice } = entry;
+  if (sealed) return true;
+  if (created || !type.startsWith("double_jeu")) return false;
+  return seat === table.seat.id || choice?.agreed === false || /assault|fight_|_asked|paragraph_turn/.test(type);
 }

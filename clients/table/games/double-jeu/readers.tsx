@@ -1,5 +1,6 @@
 /** What two readers share, and what each waits for from the other. */
 
+import { useState } from "preact/hooks";
 import { Act, Card, Check, Command, Fold, Notice, NumberField, type Play, type Schemas } from "../../kit/index.ts";
 import { say, signed, useFields } from "../../kit/index.ts";
 import { Submit } from "./submit.tsx";
@@ -12,7 +13,7 @@ export function Agreements({ table }: { table: Book }) {
   return (
     <div class="dj-prompts" role="status">
       {table.state.agreements.map((asked) => (
-        <Prompt key={`${asked.kind} ${asked.hero}`} table={table} asked={asked} />
+        <Prompt key={JSON.stringify(asked)} table={table} asked={asked} />
       ))}
     </div>
   );
@@ -20,9 +21,10 @@ export function Agreements({ table }: { table: Book }) {
 
 function Prompt({ table, asked }: { table: Book; asked: Agreement }) {
   const [from, to] = [heroOf(table.state, asked.hero)!, heroOf(table.state, asked.awaiting)!];
+  const [putOff, setPutOff] = useState(false);
   const words = wording(asked, from.name, to.name);
   // A challenge keeps until both heroes are free to take it up.
-  if (!words || (asked.kind === "duel" && (from.fight || to.fight))) return null;
+  if (!words || putOff || (asked.kind === "duel" && (from.fight || to.fight))) return null;
   const answers = actsFor(table, to.id);
   const answer = (play: Play, hero: string, withdraw?: true) => {
     if (asked.kind === "duel") return play("/double-jeu/duels", { hero, withdraw });
@@ -47,6 +49,11 @@ function Prompt({ table, asked }: { table: Book; asked: Agreement }) {
           <Act kind="primary" send={(play) => answer(play, to.id)}>
             {words.yes}
           </Act>
+        )}
+        {answers && !actsFor(table, from.id) && (
+          <button type="button" class="quiet" onClick={() => setPutOff(true)}>
+            {say("Not now", "Pas maintenant")}
+          </button>
         )}
         {actsFor(table, from.id) && (
           <Act small send={(play) => answer(play, from.id, true)}>
@@ -134,7 +141,7 @@ function Counters({ table }: { table: Book }) {
                 <NumberField
                   hideLabel
                   label={say(`New ${word}`, `${word} : nouvelle valeur`)}
-                  placeholder="→"
+                  placeholder={say("Set…", "Noter…")}
                   {...SCORE}
                   {...bind(counter)}
                 />

@@ -26,7 +26,11 @@ export function sideOf(state: State, fight: Fight, id: string | undefined): Side
   const hero = heroOf(state, id);
   if (!fighter || !hero) return undefined;
   const { name, skill, stamina } = hero;
-  const scores = { skill: skill.current, stamina: stamina.current, initial: stamina.initial };
+  const scores = {
+    skill: skill.current,
+    stamina: fighter.state === "dead" ? 0 : stamina.current,
+    initial: stamina.initial,
+  };
   return { id: hero.id, name, ...scores, modifier: fighter.modifier, fled: fighter.state === "fled" };
 }
 

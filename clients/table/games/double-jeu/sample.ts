@@ -1,4 +1,4 @@
-/** Two readers at a ford. The scores are such that nobody can fall before the last command but one. */
+/** Two readers at a ford. The scores are such that nobody can fall before the last command. */
 
 import { type Stage, say } from "../../kit/index.ts";
 
@@ -46,7 +46,7 @@ export async function sample({ open, invite }: Stage): Promise<string> {
   });
   await second.play("/double-jeu/fights/{fight}/assaults", { assault: 2 }, { path });
   await first.play("/double-jeu/fights/{fight}/assaults", { assault: 3 }, { path });
-  await mj.play("/double-jeu/fights/{fight}/to-the-end", { assault: 4 }, { path });
   await mj.play("/openings", { seq: secret.seq, fight });
+  await mj.play("/double-jeu/fights/{fight}/to-the-end", { assault: 4 }, { path });
   return fight;
 }

@@ -1,9 +1,8 @@
-/** The dice of each event. */
+/** The dice of a new hero, of a test of luck and of an attack. */
 
 import { type EntryView, type Schemas, type ThrowProps, diceOf, say, signed } from "../../kit/index.ts";
 import { PRINTED, assaultsOf, scoreName, verdict } from "./terms.ts";
 
-type Assault = Schemas["DoubleJeuAssault"];
 type Exchange = Schemas["DoubleJeuExchange"];
 
 /** In a series, one roll holds the faces of many assaults. */
@@ -39,22 +38,6 @@ export function luckThrow(entry: EntryView, test: Schemas["DoubleJeuLuckTest"]):
   };
 }
 
-function assaultThrows(entry: EntryView, { coin, exchanges }: Assault): ThrowProps[] {
-  const toss = coin && {
-    title: say("Coin", "Pile ou face"),
-    dice: diceOf(entry.rolls?.find(({ name }) => name === "coin")),
-    plus: coin.name,
-  };
-  return [
-    ...(toss ? [toss] : []),
-    ...exchanges.flatMap((exchange) => [
-      attackThrow(entry, exchange, "hero"),
-      attackThrow(entry, exchange, "opponent"),
-      ...exchange.luck_tests.map((test) => luckThrow(entry, test)),
-    ]),
-  ];
-}
-
 export function throws(entry: EntryView): ThrowProps[] | undefined {
   const { double_jeu_hero_created: hero, double_jeu_luck_test: test } = entry;
   if (test) return [luckThrow(entry, test)];
@@ -66,10 +49,5 @@ export function throws(entry: EntryView): ThrowProps[] | undefined {
       total: hero[score].value,
     }));
   }
-  const assaults = assaultsOf(entry);
-  const last = assaults.at(-1);
-  if (!last) return undefined;
-  if (assaults.length === 1) return assaultThrows(entry, last);
-  const number = `${say("assault", "Assaut")} ${last.assault}`;
-  return assaultThrows(entry, last).map((each) => ({ ...each, title: `${each.title} · ${number}` }));
+  return undefined;
 }
