@@ -224,6 +224,8 @@ class Database(Pool):
         greeting = f"SELECT set_config('lock_timeout', '30s', false) WHERE pg_backend_pid() = {pid}"
         try:
             self._behind_pooler = await connection.execute(greeting, timeout=ANSWER_SECONDS) == "SELECT 0"
+            if self._behind_pooler and not prepares:
+                await _learn_array_types(connection)
         except BaseException:
             connection.terminate()
             raise
@@ -262,3 +264,15 @@ class _Transaction(Pool):
 
     async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
         return await self._database.in_time(self._connection, question)
+
+
+async def _learn_array_types(connection: Connection) -> None:
+    """asyncpg looks them up on first use, with JIT turned off for the session meanwhile.
+
+    Outside a transaction, a pooler would leave that setting on one server connection, and compile the lookup for
+    seconds on another.
+    """
+    await connection.execute("BEGIN", timeout=ANSWER_SECONDS)
+    arrays = "SELECT '{}'::boolean[], '{}'::bytea[], '{}'::integer[], '{}'::uuid[]"
+    await connection.fetch(arrays, timeout=ANSWER_SECONDS)
+    await connection.execute("ROLLBACK", timeout=ANSWER_SECONDS)

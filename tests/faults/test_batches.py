@@ -90,13 +90,14 @@ def test_a_commit_that_lands_after_it_was_looked_for_is_not_doubled(url, monkeyp
     assert (accepted.entry.header.seq, references(url, session)) == (2, ["belated"])
 
 
-def test_a_process_that_freezes_in_its_turn_holds_up_one_session_and_not_for_long(url):
+def test_a_process_that_freezes_in_its_turn_holds_up_one_session_and_not_for_long(url, monkeypatch):
     async def play():
         async with open_store(url) as store, open_store(url) as frozen:
             held, free = await new_session(store), await new_session(store)
             with pytest.raises(database.UNAVAILABLE):
                 async with frozen.pool.transaction() as turn:
                     await turn.execute(writer._TAKE_TURN, held)
+                    monkeypatch.setattr(database, "ANSWER_SECONDS", 60)
                     waiting = asyncio.ensure_future(store.submit(note(held, "held")))
                     await store.submit(note(free, "free"))
                     assert not waiting.done()
