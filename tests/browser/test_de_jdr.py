@@ -259,6 +259,18 @@ def test_sheets_rolls_and_the_tables_own_spells_in_french(http, visit):
     assert_accessible(ann)
     press(declaration, "Déclarer en secret")
     expect(declaration.get_by_role("heading")).to_contain_text("Que fait Bertrand")
+
+    host.play("/de-jdr/characters", {"name": "Troll", "npc": True})
+    expect(entry(mj)).to_contain_text("Troll")
+    form = dialog(mj, "Make a ruling…")
+    form.get_by_label("Side").fill("foes ")
+    submit(form, "Rule")
+    form = dialog(mj, "Make a ruling…")
+    form.get_by_label("Who").select_option(label="Ogre")
+    submit(form, "Rule")
+    expect(ann.locator(".de-roster li", has_text="Troll")).to_contain_text("Foes · à distance")
+    expect(ann.locator(".de-waiting")).to_contain_text("Aliénor, Bertrand, Croc et Troll")
+    expect(declaration.get_by_role("radio", name="Récupérer un corps")).to_be_visible()
     submit(dialog(mj, "End the fight…"), "End it with no winner")
     expect(ann.locator(".de-waiting")).to_have_text("Le combat s'achève sans vainqueur.")
 

@@ -5,7 +5,7 @@ import { Act, Choice, Command, Icon, Notice, Odds, type Schemas, Select } from "
 import { percent, say, useFetched } from "../../kit/index.ts";
 import { declared } from "./field.tsx";
 import { type Combatant, type Declaring, type Fight, type InFight, type Spell } from "./model.ts";
-import { characterOf, moveName, nameIn, standing } from "./model.ts";
+import { ROLLED, characterOf, moveName, nameIn, standing } from "./model.ts";
 import { type Modifier, Modifiers, roundRolls } from "./modifiers.tsx";
 import { actionClass, actionHint, spellHint } from "./terms.ts";
 
@@ -94,7 +94,7 @@ function Declaration(props: FormProps) {
         })
       }
       onDone={props.onDone}
-      rolls={last && table.mayEnterDice ? roundRolls(fight) : undefined}
+      rolls={last && table.mayEnterDice ? roundRolls(fight, request) : undefined}
       answers={false}
     >
       <h3>{say(`What does ${actor.name} do?`, `Que fait ${actor.name} ?`)}</h3>
@@ -149,7 +149,7 @@ function Declaration(props: FormProps) {
 
 function Chances(props: { fight: Fight; actor: Combatant; move: Move; spell?: Spell; target?: string }) {
   const { fight, actor, move, spell } = props;
-  if (!["melee", "shoot", "cast", "abjure", "vanish"].includes(move.action)) return null;
+  if (!ROLLED.includes(move.action)) return null;
   const hidden = say("No odds: a sheet is hidden.", "Chances inconnues : une fiche est cachée.");
   if (move.action === "vanish") {
     const chance = move.chances?.[0]?.success;

@@ -36,9 +36,10 @@ export function Emblem({ character }: { character: Partial<Character> }) {
   );
 }
 
+/** The end stays, since that is where a band of NPCs is numbered. */
 function clipped(text: string, most: number): string {
   const letters = [...text];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+  return letters.length > most ? [...letters.slice(0, most - 4), "…", ...letters.slice(-3)].join("") : text;
 }
 
 /** Each side goes to the shorter of two columns, and the columns are centred on each other. */
@@ -103,7 +104,7 @@ export function Picture({ state, fight }: { state: State; fight: Fight }) {
               </g>
             )}
             <text class="de-who" y="-2" {...text}>
-              {clipped(one.name, 14)}
+              {clipped(one.name, 13)}
             </text>
             <text class="de-where" y="14" {...text}>
               {position(one, fight)}

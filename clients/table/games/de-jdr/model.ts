@@ -27,6 +27,8 @@ export const WEAPON_BONUS: Record<string, number> = {
   two_handed: 2,
 };
 export const ARMOUR_BONUS: Record<string, number> = { none: 0, light: 1, medium: 2, heavy: 3 };
+/** The actions that may take an attack roll. */
+export const ROLLED = ["melee", "shoot", "cast", "abjure", "vanish"];
 export const BOTH_HANDS = ["dual_wield", "two_handed"];
 const HEAVIEST_FOR_ABILITY: Record<string, number> = { mage: 0, priest: 0, monk: 1, thief: 1 };
 
@@ -57,7 +59,8 @@ export function characterOf(state: State, id: string | undefined): Character | u
 }
 
 export function inPlay(state: State): Character[] {
-  return state.characters.filter(({ retired }) => !retired).sort((a, b) => a.name.localeCompare(b.name));
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  return state.characters.filter(({ retired }) => !retired).sort((a, b) => compare(a.name, b.name));
 }
 
 export function kindOf(character: Character): string {

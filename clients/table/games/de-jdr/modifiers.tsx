@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Command, Dialog, type EntryView, Icon, type RollName, type Schemas } from "../../kit/index.ts";
 import { Select, Stepper, TextField, say, signed } from "../../kit/index.ts";
-import { type DeTable, type Declaring, type Fight, asOption, replaced, standing } from "./model.ts";
+import { ROLLED, type DeTable, type Declaring, type Fight, asOption, replaced, standing } from "./model.ts";
 import { characteristics } from "./terms.ts";
 
 export type Modifier = Schemas["DeJdrRoundModifier"];
@@ -12,15 +12,20 @@ const MOST_MODIFIERS = 20;
 /** The defence rolls grow as the square of this. */
 const MOST_BY_HAND = 8;
 
-/** The dice that the round may need, as far as this seat knows. */
-export function roundRolls(fight: Fight): RollName[] {
+/** The dice that the round may need, as far as this seat knows. `last` is the declaration about to be sent. */
+export function roundRolls(fight: Fight, last?: { character: string; action: string; target?: string }): RollName[] {
   const all = standing(fight);
-  return all.flatMap(({ character, name, declaration }) => {
-    const aimed = declaration && !["cast", "vanish"].includes(declaration.action);
-    const others = all.length > MOST_BY_HAND ? [] : all.filter((other) => other.character !== character);
-    const victims = aimed ? all.filter((other) => other.character === declaration.target) : others;
+  return all.flatMap(({ character, name, side, declared, declaration }) => {
+    const move = character === last?.character ? last : declared ? declaration : { action: "wait", target: undefined };
+    if (move?.action === "wait") return [];
+    const initiative = { name: `initiative.${character}`, label: `${name}, initiative` };
+    if (move && !ROLLED.includes(move.action)) return [initiative];
+    const anyone = all.length <= MOST_BY_HAND && (!move || move.action === "cast" || move.action === "vanish");
+    const victims = all.filter(
+      (other) => other.character === move?.target || (anyone && (other.side !== side || other.state === "engaged")),
+    );
     return [
-      { name: `initiative.${character}`, label: `${name}, initiative` },
+      initiative,
       { name: `attack.${character}`, label: `${name}, ${say("attack", "attaque")}` },
       ...victims.map((victim) => ({
         name: `defence.${victim.character}.${character}`,

@@ -106,7 +106,10 @@ function Turn({ step, entry }: { step: Step; entry: EntryView }) {
               {effect.name}
               {say(": ", " : ")}
               {effect.out_reason ? outReason(effect.out_reason) : result(effect.result)}
-            </Badge>
+            </Badge>{" "}
+            {effect.defence && effect.defence.total === step.attack?.total && (
+              <span class="hint">{say("A tie goes to the defender.", "L'égalité profite au défenseur.")}</span>
+            )}
           </p>
         </>
       ))}
@@ -150,12 +153,19 @@ export function told(entry: EntryView) {
   if (entry.sealed && entry.notice.round) return <Sealed entry={entry} />;
   const round = entry.de_jdr_round;
   if (!round) return undefined;
+  const long = round.steps.length > MOST_STEPS;
   const steps = <Steps entry={entry} />;
   return (
     <div class="de-round">
-      <p class="name">Round {round.round}</p>
-      {round.steps.length > MOST_STEPS ? <Fold title={entry.text}>{steps}</Fold> : steps}
-      {round.over && <p class="name">{ending(round.winner)}</p>}
+      {long ? <p class="entry-text">{entry.text}</p> : <p class="name">Round {round.round}</p>}
+      {long ? (
+        <Fold quiet title={say("Step by step", "Étape par étape")}>
+          {steps}
+        </Fold>
+      ) : (
+        steps
+      )}
+      {!long && round.over && <p class="name">{ending(round.winner)}</p>}
     </div>
   );
 }

@@ -114,8 +114,11 @@ function Rule({ table, fight, onDone }: Props) {
   const a = among(firsts[kind], values.first);
   const seconds = others(a, kind === "disengage").map(asOption);
   const b = among(seconds, values.second);
+  const typed = values.side.trim();
+  const side =
+    sidesOf(fight.combatants).find((each) => !each.localeCompare(typed, "fr", { sensitivity: "base" })) ?? typed;
   const rulings: Record<typeof kind, Ruling> = {
-    add: { add: [{ character: a, side: values.side.trim() }] },
+    add: { add: [{ character: a, side }] },
     put_out: { put_out: [{ character: a, out_reason: values.out_reason }] },
     engage: { engage: [{ a, b }] },
     disengage: { disengage: [{ a, b }] },
