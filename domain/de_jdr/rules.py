@@ -6,9 +6,9 @@ RULES = (
     Rule(
         "die",
         "ruling",
-        "The game never names its die or its formula: here a roll is one die, a d10 unless the option `die` says "
+        "The game never names its die or its formula: here a roll is one die, a d10 unless the table chooses "
         "otherwise, plus the characteristic and its modifiers.",
-        "Le jeu ne précise ni son dé ni sa formule : ici, un jet vaut un dé, un d10 sauf si l'option `die` en "
+        "Le jeu ne précise ni son dé ni sa formule : ici, un jet vaut un dé, un d10 sauf si la table en "
         "décide autrement, plus la caractéristique et ses modificateurs.",
     ),
     Rule(
