@@ -1,6 +1,8 @@
-"""What long-lived replies need from a connection: word that the server is stopping, and an end to stalled readers."""
+"""What replies need from a connection: who its peer is, word that the server is stopping, and an end to stalls."""
 
 import asyncio
+from functools import lru_cache
+from ipaddress import ip_address, ip_network
 
 from arbitre.service.protocol import UpgradeDecliningProtocol
 
@@ -14,6 +16,12 @@ stopping = asyncio.Event()
 
 class Connection(UpgradeDecliningProtocol):
     _stall: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        # By the time that a request is handled, X-Forwarded-For has taken the place of the peer's address.
+        trusted = bool(self.client and _among(self.client[0], *self.config.forwarded_allow_ips))
+        self.app_state = self.app_state | {"from_trusted_proxy": trusted}
 
     def shutdown(self) -> None:
         stopping.set()
@@ -47,3 +55,8 @@ class Connection(UpgradeDecliningProtocol):
             self.transport.abort()
         elif unsent:
             self._watch()
+
+
+@lru_cache(1024)
+def _among(address: str, *networks: str) -> bool:
+    return any(ip_address(address) in ip_network(network) for network in networks)

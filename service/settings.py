@@ -17,7 +17,7 @@ class Settings(msgspec.Struct, frozen=True):
     cors_origins: tuple[str, ...] = ()
     # Multiplies every allowance. 0 lifts them all.
     rate_limit: float = 1.0
-    # The networks whose X-Forwarded-For and X-Forwarded-Proto are believed.
+    # The networks whose Forwarded and X-Forwarded headers are believed.
     trusted_proxies: tuple[str, ...] = ("127.0.0.0/8", "::1")
     access_log: bool = False
     # When set, /metrics takes this bearer token. Otherwise it answers this machine alone.

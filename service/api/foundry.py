@@ -23,7 +23,8 @@ def _address(request: Request[Any, Any, Any]) -> str:
     """The service as the caller reached it. Foundry wants whole addresses, and only a proxy knows the public one."""
 
     def first(name: str) -> str:
-        return request.headers.get(name, "").partition(",")[0].strip()
+        believed = name == "host" or request.scope["state"].get("from_trusted_proxy")
+        return request.headers.get(name, "").partition(",")[0].strip() if believed else ""
 
     forwarded = {name.lower(): value for name, value in re.findall(r'(\w+)="?([^";\s]*)', first("forwarded"))}
     # The scope's scheme follows X-Forwarded-Proto, from a trusted proxy only.

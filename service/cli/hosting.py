@@ -85,7 +85,7 @@ database_url_option = _option("--database-url", "Use this PostgreSQL server inst
     callback=_proxies,
     envvar="ARBITRE_TRUSTED_PROXIES",
     show_envvar=True,
-    help="Believe X-Forwarded-For and -Proto from this address or network, or from none. By default, from loopback.",
+    help="Believe the forwarding headers from this address or network, or from none. By default, from loopback.",
 )
 @_option("--access-log", "Log one line for each request.", is_flag=True)
 @_option("--metrics-key", "The key that reads /metrics. With none, only this machine may.")

@@ -15,6 +15,7 @@ from tests.clients.node import ROOT
         ({"Host": "[fd00::1]:8000"}, "http://[fd00::1]:8000"),
         ({"Host": "a.example", "X-Forwarded-Proto": "https"}, "https://a.example"),
         ({"X-Forwarded-Host": "a.example:81, inner", "X-Forwarded-Prefix": "/jeu/"}, "http://a.example:81/jeu"),
+        ({"X-Forwarded-Host": "a.example", "X-Forwarded-For": "198.51.100.7"}, "http://a.example"),
         ({"Forwarded": 'for=x;Proto=https;host="a.example:444", host=inner'}, "https://a.example:444"),
     ],
 )

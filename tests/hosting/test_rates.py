@@ -163,8 +163,10 @@ def test_the_server_states_its_limits_or_that_it_has_none(tight, http):
 def test_forwarding_headers_are_ignored_from_others_than_the_trusted_proxies(database_url):
     env = {"ARBITRE_TRUSTED_PROXIES": "192.0.2.0/24, 2001:db8::1", "ARBITRE_RATE_LIMIT": "0.01"}
     with serving("--database-url", database_url, env=env) as http:
-        manifest = http.get("/foundry/module.json", headers={"X-Forwarded-Proto": "https"}).json()
-        assert manifest["download"].startswith("http://")
+        forwarded = {"Forwarded": "proto=https;host=a.example", "X-Forwarded-For": "192.0.2.1"}
+        forwarded |= {"X-Forwarded-Proto": "https", "X-Forwarded-Host": "b.example", "X-Forwarded-Prefix": "/jeu"}
+        manifest = http.get("/foundry/module.json", headers=forwarded).json()
+        assert manifest["download"] == str(http.base_url.join("/foundry/arbitre.zip"))
         until_refused(lambda: http.get("/docs", headers={"X-Forwarded-For": next(_addresses)}))
 
 
