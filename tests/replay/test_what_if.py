@@ -70,6 +70,18 @@ def test_the_forgotten_shield_on_a_sheet_made_before_the_fight(http):
     assert "Hugo: engaged with Ghoul" in answer["imagined_ending"]["lines"]
 
 
+def test_a_sheet_that_reads_the_same_is_not_shown_twice_as_the_difference(http):
+    mj = Seat.opening(http, "de-jdr")
+    sheet = {"npc": True, "weapon": "common", "characteristics": {"melee": 4, "defence": 4}}
+    made = mj.play("/de-jdr/characters", sheet | {"id": "hugo", "name": "Hugo"})
+    assert what_if(mj, change(made, "shield", "true"))["summary"][0].startswith("Entry 2 differs only in its details")
+    roll = mj.play(
+        "/de-jdr/prerequisite-rolls", {"actor": {"character": "hugo", "characteristic": "melee"}, "threshold": 9}
+    )
+    answer = what_if(mj, change(made, "characteristics.melee", "3"))
+    assert (answer["first_difference"]["seq"], answer["differing"]) == (roll["seq"], [made["seq"], roll["seq"]])
+
+
 def test_it_stops_with_the_reason_where_a_command_no_longer_makes_sense(http):
     mj = Seat.opening(http, "double-jeu")
     mj.play("/double-jeu/heroes", {"id": "clovis", "name": "Clovis", "skill": 12, "stamina": 20, "luck": 9})
@@ -83,6 +95,7 @@ def test_it_stops_with_the_reason_where_a_command_no_longer_makes_sense(http):
         assaults[0]["seq"],
     ]
     assert answer["stopped"]["reason"] in " ".join(answer["summary"])
+    assert answer["summary"][-1].startswith(f"With the change, before entry {assaults[1]['seq']}: Clovis")
 
 
 def test_a_larger_pool_keeps_its_faces_and_goes_on_along_the_same_seed(mj):
@@ -107,6 +120,14 @@ def test_a_player_cannot_decide_again_what_rests_on_a_hidden_sheet(mj):
     answer = what_if(ann, change(check, "actor.skill", "strength"))
     assert answer["stopped"]["code"] == "rests_on_secrets"
     assert "4D" not in str(answer)
+
+
+def test_a_what_if_that_stops_does_not_claim_the_same_ending(mj):
+    mj.play("/d6/characters", {"id": "dorian", "name": "Dorian", "attributes": {"strength": "4D"}})
+    check = mj.play("/d6/checks", {"actor": {"character": "dorian", "skill": "strength"}})
+    stop, ending = what_if(mj, change(check, "actor.character", "nobody"))["summary"]
+    assert stop.startswith("It stops at entry 3, which would have been refused: “There is no character nobody.")
+    assert ending == "Ending as played: Dorian: unharmed"
 
 
 @pytest.mark.parametrize(

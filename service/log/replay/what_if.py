@@ -21,12 +21,13 @@ from arbitre.domain.words import Lang
 from arbitre.service.log.audit import order_of
 from arbitre.service.log.replay import states
 from arbitre.service.log.replay.frames import Clip, Frame, fight_of, frame_of, history_at, play
-from arbitre.service.log.replay.shapes import ReplayEnding, ReplayVoid, WhatIf, WhatIfDifference, WhatIfStop
+from arbitre.service.log.replay.shapes import ReplayEnding, ReplayStep, ReplayVoid, WhatIf, WhatIfDifference, WhatIfStop
 from arbitre.service.log.replay.steps import Narrator, call_in
 from arbitre.service.log.seeds import source
 from arbitre.service.log.views import Viewer
 
 _OPTIONS = subject((Setup, SETUP))
+_SECRETS = "rests_on_secrets"
 
 
 class Premise(Struct, frozen=True):
@@ -70,12 +71,15 @@ def what_if(
         same = other.ruling.event == frame.ruling.event and call_in(other, viewer) == call_in(frame, viewer)
         told.append(imagined.step(replace(other, finding=frame.finding) if same else other))
         if not same and seq not in voided:
-            differences.append((frame, told[-1]))
-    first = next((pair for pair in differences if pair[1].seq in steps), next(iter(differences), None))
+            differences.append((Narrator(viewer, voided).step(frame), told[-1]))
+    # A sheet that gained a shield reads the same: what the MJ looks for is the blow that it turns.
+    first = min(
+        differences, key=lambda pair: (_told(pair[0]) == _told(pair[1]), pair[1].seq not in steps), default=None
+    )
     subjects = actual.subjects = actual.subjects | imagined.subjects
     answer = WhatIf(
         summary=[],
-        first_difference=first and WhatIfDifference(first[1].seq, Narrator(viewer, voided).step(first[0]), first[1]),
+        first_difference=first and WhatIfDifference(first[1].seq, *first),
         differing=[step.seq for _, step in differences],
         stopped=stopped,
         actual_ending=actual.ending(),
@@ -157,33 +161,49 @@ class _World:
 
 def _rests_on_secrets() -> Refusal:
     return Refusal(
-        "rests_on_secrets",
+        _SECRETS,
         "It cannot be decided again without something that is sealed to you. Ask the MJ.",
         "On ne peut pas la rejouer sans ce qui vous est caché. Demandez au MJ.",
     )
 
 
+def _told(step: ReplayStep) -> str:
+    return f"{step.text} → {step.call.text}" if step.call else step.text
+
+
 def _summary(answer: WhatIf, lang: Lang) -> Iterator[str]:
-    if first := answer.first_difference:
-        was, would = (
-            f"{step.text} → {step.call.text}" if step.call else step.text for step in (first.actual, first.imagined)
-        )
+    first, stop = answer.first_difference, answer.stopped
+    if first and _told(first.actual) != _told(first.imagined):
         yield lang(f"Entry {first.seq} is the first to differ.", f"L'entrée {first.seq} est la première qui change.")
-        yield lang("As played: ", "En réalité : ") + was
-        yield lang("With the change: ", "Avec le changement : ") + would
-    elif not answer.stopped:
-        yield lang("Every step comes out the same.", "Chaque étape donne le même résultat.")
-    if stop := answer.stopped:
+        yield lang("As played: ", "En réalité : ") + _told(first.actual)
+        yield lang("With the change: ", "Avec le changement : ") + _told(first.imagined)
+    elif first:
         yield lang(
-            f"It stops at entry {stop.seq}, which no longer makes sense: {stop.reason}",
-            f"Tout s'arrête à l'entrée {stop.seq}, qui n'a plus de sens : {stop.reason}",
+            f"Entry {first.seq} differs only in its details: {first.actual.text}",
+            f"L'entrée {first.seq} ne change que dans le détail : {first.actual.text}",
         )
-    true, other = answer.actual_ending, answer.imagined_ending
-    if true.lines and true.lines == other.lines:
-        yield lang("The ending is the same: ", "La fin est la même : ") + _joined(true, lang)
-    elif true.lines:
-        yield lang("Ending as played: ", "Fin réelle : ") + _joined(true, lang)
-        yield lang("Ending with the change: ", "Fin avec le changement : ") + _joined(other, lang)
+    elif not stop:
+        yield lang("Every step comes out the same.", "Chaque étape donne le même résultat.")
+    if stop and stop.code == _SECRETS:
+        yield lang(f"It stops at entry {stop.seq}. ", f"L'hypothèse s'arrête à l'entrée {stop.seq}. ") + stop.reason
+    elif stop:
+        yield lang(
+            f"It stops at entry {stop.seq}, which would have been refused: “{stop.reason}”",
+            f"L'hypothèse s'arrête à l'entrée {stop.seq}, qui aurait été refusée : « {stop.reason} »",
+        )
+    true, other = _joined(answer.actual_ending, lang), _joined(answer.imagined_ending, lang)
+    if true and true == other and not stop:
+        yield lang("The ending is the same: ", "La fin est la même : ") + true
+        return
+    if true:
+        yield lang("Ending as played: ", "Fin réelle : ") + true
+    if other and not stop:
+        yield lang("Ending with the change: ", "Fin avec le changement : ") + other
+    elif other and stop and first:
+        yield lang(
+            f"With the change, before entry {stop.seq}: {other}",
+            f"Avec le changement, avant l'entrée {stop.seq} : {other}",
+        )
 
 
 def _joined(ending: ReplayEnding, lang: Lang) -> str:
