@@ -6,9 +6,11 @@ serves every seat, and hiding is the default: nothing has to be removed on the w
 """
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from itertools import starmap
 from typing import ClassVar, TypeVar, cast
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 from msgspec.structs import replace
 
 from arbitre.domain.fields import Role
@@ -80,17 +82,28 @@ def unsealed(stack: Stack, opened: Collection[int]) -> Stack:
     return result
 
 
+@cache
+def _unpacker(kind: type[Record]) -> Callable[[Raw], list[tuple[Record | None, frozenset[Secret]]]]:
+    return msgpack.Decoder(list[tuple[kind | None, frozenset[Secret]]]).decode  # type: ignore[valid-type]
+
+
 class State(Struct, frozen=True):
     """The fold of a log up to entry `seq`. Never changed in place: successive states share what they can."""
 
     seq: int = 0
-    stacks: dict[type[Record], dict[str, Stack]] = {}
+    stacks: dict[type[Record], dict[str, Stack | Raw]] = {}
+    """Read them with `stack`. Those of a snapshot stay packed until then: most of a campaign is not read again."""
     secret: frozenset[Key] = frozenset()
     """The records that have a secret version, so that finding them does not take a look at every other."""
 
     def stack(self, kind: type[Record], id: str) -> Stack:
         shelf = self.stacks.get(kind)
-        return shelf.get(id, ()) if shelf else ()
+        if not shelf:
+            return ()
+        stack = shelf.get(id, ())
+        if not isinstance(stack, tuple):
+            stack = shelf[id] = tuple(starmap(Version, _unpacker(kind)(stack)))
+        return stack
 
     def with_stacks(self, changes: dict[Key, Stack]) -> "State":
         if not changes:
@@ -112,15 +125,26 @@ class State(Struct, frozen=True):
         """The sealed entries that some record derives from."""
         return {secret.seq for key in self.secret for version in self.stack(*key) for secret in version.secrets}
 
-    def changes_since(self, earlier: "State") -> dict[Key, Stack]:
-        """What `with_stacks` needs to make these records out of the earlier ones."""
-        changes: dict[Key, Stack] = {}
+    def changed_since(self, earlier: "State") -> list[Key]:
+        changed: list[Key] = []
         for kind in self.stacks | earlier.stacks:
             shelf, was = self.stacks.get(kind, {}), earlier.stacks.get(kind, {})
             if shelf is not was:
-                changes |= {(kind, id): stack for id, stack in shelf.items() if stack != was.get(id)}
-                changes |= {(kind, id): () for id in was if id not in shelf}
-        return changes
+                changed += [(kind, id) for id in shelf.keys() ^ was.keys()]
+                # One of the two may only be packed.
+                unlike = [id for id, stack in shelf.items() if stack != was.get(id, stack)]
+                changed += [(kind, id) for id in unlike if self.stack(kind, id) != earlier.stack(kind, id)]
+        return changed
+
+    def packed(self, kind: type[Record], id: str) -> Raw:
+        stack = self.stacks.get(kind, {}).get(id, ())
+        return stack if isinstance(stack, Raw) else Raw(msgpack.encode([(v.value, v.secrets) for v in stack]))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self.seq == other.seq and not self.changed_since(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     @property
     def size(self) -> int:

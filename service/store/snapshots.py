@@ -5,18 +5,17 @@ each of its finished fights again every hundred entries.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache
 from hashlib import sha256
-from itertools import starmap
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
 
 import arbitre.domain
 from arbitre.domain.catalogue import RECORDS
-from arbitre.domain.records import Key, Record, Secret, Stack, Version
+from arbitre.domain.records import Key, State
 from arbitre.service.log.head import Head
 from arbitre.service.store.database import Pool
 
@@ -24,7 +23,6 @@ EVERY = 100
 """Entries between snapshots, and so the most that a load has to fold."""
 
 _NAMES = {kind: name for name, kind in RECORDS.items()}
-_Shelf = dict[str, list[tuple[Record | None, frozenset[Secret]]]]
 
 
 class _Packed(Struct, array_like=True):
@@ -35,7 +33,9 @@ class _Packed(Struct, array_like=True):
     base_seq: int
     """0 for a whole snapshot."""
     base_hash: str
-    shelves: dict[str, Raw]
+    shelves: dict[str, dict[str, Raw]]
+    marked: list[tuple[str, str]]
+    """The records that are gone, or that are or were secret. Only these are unpacked at once."""
 
 
 _read = msgspec.msgpack.Decoder(_Packed).decode
@@ -50,17 +50,17 @@ async def save(pool: Pool, head: Head, base: Head | None = None) -> Head:
     if base is None or base.seq >= head.seq:
         base = next(iter(await _chain(pool, head.session, head.seq - 1)), None)
     if base:
-        changes = head.state.changes_since(base.state)
+        changed = head.state.changed_since(base.state)
         # Changes pile up. Once those stored on this base weigh about as much as a whole snapshot, it is time for one.
-        stored = len(changes) * (head.seq - base.seq) / EVERY / 2
-        if stored < head.state.size and await _insert(pool, head, base, changes):
+        stored = len(changed) * (head.seq - base.seq) / EVERY / 2
+        if stored < head.state.size and await _insert(pool, head, base, changed):
             return base
     nothing = Head(head.session)
-    await _insert(pool, head, nothing, head.state.changes_since(nothing.state))
+    await _insert(pool, head, nothing, head.state.changed_since(nothing.state))
     return head
 
 
-async def _insert(pool: Pool, head: Head, base: Head, changes: dict[Key, Stack]) -> bool:
+async def _insert(pool: Pool, head: Head, base: Head, changed: Collection[Key]) -> bool:
     status = await pool.execute(
         """
         INSERT INTO snapshots (session_id, seq, fingerprint, head)
@@ -71,7 +71,7 @@ async def _insert(pool: Pool, head: Head, base: Head, changes: dict[Key, Stack])
         head.session,
         head.seq,
         fingerprint(),
-        pack(head, base, changes),
+        pack(head, base, changed),
         base.seq,
     )
     return status == "INSERT 0 1"
@@ -95,7 +95,7 @@ async def _chain(pool: Pool, session: str, latest: int) -> list[Head]:
         packed = _read(data or b"")
         chain = await _chain(pool, session, min(packed.base_seq, latest - 1))
         base = chain[-1] if chain else Head(session)
-        return [*chain, unpack(data, base)] if base.hash == packed.base_hash else []
+        return [*chain, _unpacked(packed, base)] if base.hash == packed.base_hash else []
     except msgspec.DecodeError:
         return []
 
@@ -107,25 +107,25 @@ def fingerprint() -> bytes:
     return sha256(b"".join(path.read_bytes() for path in sources)).digest()[:8]
 
 
-def pack(head: Head, base: Head, changes: dict[Key, Stack]) -> bytes:
-    shelves: defaultdict[str, _Shelf] = defaultdict(dict)
-    for (kind, id), stack in changes.items():
-        shelves[_NAMES[kind]][id] = [(version.value, version.secrets) for version in stack]
-    encoded = {name: Raw(msgspec.msgpack.encode(shelf)) for name, shelf in shelves.items()}
-    return msgspec.msgpack.encode(_Packed(head.seq, head.hash, head.seeds, head.tokens, base.seq, base.hash, encoded))
+def pack(head: Head, base: Head, changed: Collection[Key]) -> bytes:
+    state, shelves, marked = head.state, defaultdict[str, dict[str, Raw]](dict), []
+    for key in changed:
+        kind, id = key
+        shelves[_NAMES[kind]][id] = state.packed(kind, id)
+        if id not in state.stacks.get(kind, ()) or key in state.secret or key in base.state.secret:
+            marked.append((_NAMES[kind], id))
+    packed = _Packed(head.seq, head.hash, head.seeds, head.tokens, base.seq, base.hash, shelves, marked)
+    return msgspec.msgpack.encode(packed)
 
 
 def unpack(data: bytes, base: Head) -> Head:
-    packed = _read(data)
-    changes = {
-        (RECORDS[name], id): tuple(starmap(Version, stack))
-        for name, raw in packed.shelves.items()
-        for id, stack in _decoder(RECORDS[name]).decode(raw).items()
-    }
-    state = replace(base.state.with_stacks(changes), seq=packed.seq)
+    return _unpacked(_read(data), base)
+
+
+def _unpacked(packed: _Packed, base: Head) -> Head:
+    stacks = dict(base.state.stacks)
+    for name, shelf in packed.shelves.items():
+        stacks[RECORDS[name]] = stacks.get(RECORDS[name], {}) | shelf
+    state = State(packed.seq, stacks, base.state.secret)
+    state = state.with_stacks({(RECORDS[name], id): state.stack(RECORDS[name], id) for name, id in packed.marked})
     return Head(base.session, state, packed.hash, packed.seeds, packed.tokens)
-
-
-@cache
-def _decoder(kind: type[Record]) -> "msgspec.msgpack.Decoder[_Shelf]":
-    return msgspec.msgpack.Decoder(dict[str, list[tuple[kind | None, frozenset[Secret]]]])  # type: ignore[valid-type]

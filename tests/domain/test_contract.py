@@ -63,18 +63,23 @@ def test_a_seat_sees_the_fold_of_what_it_may_read_and_nothing_else(ruleset):
             assert game.state(seat) == game.state(seat, of=fold(game, seat))
 
 
+def records_of(state):
+    return {(kind, id): state.stack(kind, id) for kind, shelf in state.stacks.items() for id in shelf}
+
+
 def test_a_snapshot_gives_back_the_same_state(ruleset):
     for game in games(ruleset):
         for state in (State(), *game.states[::7]):
             base = Head(game.head.session, state)
-            assert unpack(pack(game.head, base, game.head.state.changes_since(state)), base) == game.head
+            loaded = unpack(pack(game.head, base, game.head.state.changed_since(state)), base)
+            assert loaded == game.head and loaded.state.secret == game.head.state.secret
+            assert records_of(loaded.state) == records_of(game.head.state)
 
 
 def test_the_state_knows_which_records_are_secret(ruleset):
     for game in games(ruleset):
         for state in game.states:
-            stacks = {(kind, id): stack for kind, shelf in state.stacks.items() for id, stack in shelf.items()}
-            assert state.secret == {key for key, stack in stacks.items() if any(each.secrets for each in stack)}
+            assert state.secret == {key for key, stack in records_of(state).items() if any(v.secrets for v in stack)}
 
 
 def test_every_seats_export_verifies(ruleset):

@@ -49,7 +49,7 @@ def test_snapshots_do_not_store_every_record_again(url):
         async with open_store(url) as store:
             head = await add_sheets(store, await opened(store), 199)
             nothing = Head(head.session)
-            whole = len(snapshots.pack(head, nothing, head.state.changes_since(nothing.state)))
+            whole = len(snapshots.pack(head, nothing, head.state.changed_since(nothing.state)))
             # All whole, these hundred would weigh fifty times the last.
             assert len(await sizes(store)) == 100 and sum(await sizes(store)) < 15 * whole
             assert await snapshots.newest(store.pool, head.session, head.seq) == head
