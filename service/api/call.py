@@ -40,7 +40,7 @@ class Call:
         self.lang = language(self.header("accept-language"))
 
     def header(self, name: str) -> str:
-        return self._headers.get(name.encode(), b"").decode("latin-1").strip()
+        return self._headers.get(name.lower().encode(), b"").decode("latin-1").strip()
 
     @property
     def bearer(self) -> str:
