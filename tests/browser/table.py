@@ -12,7 +12,8 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # Chromium reports every refusal and lost connection of the API on the console.
 _API_NOISE = re.compile(r"Failed to load resource.*/v1/", re.DOTALL)
 
-_TOO_WIDE = """[...document.querySelectorAll("body *")].filter((each) => each.getBoundingClientRect().right > innerWidth)
+_TOO_WIDE = """[...document.querySelectorAll("body *")]
+    .filter((each) => each.getBoundingClientRect().right > innerWidth)
     .slice(-3).map((each) => `Wider than the screen: ${each.outerHTML.slice(0, 200)}`).join("; ")"""
 
 expect.set_options(timeout=20_000)
