@@ -153,3 +153,13 @@ def test_a_bad_change_is_refused_by_name(mj, seq, field, value, status, at):
     mj.play("/d6/checks", {"actor": {"code": "4D"}, "difficulty": 18, "amends": 2})
     reply = accepted(mj.post("/what-ifs", {"changes": [{"seq": seq, "field": field, "value": value}]}), status)
     assert reply.get("field") == f"changes[0].{at}" if at else reply["stopped"]["seq"] == seq
+
+
+def test_a_follow_up_stops_with_the_reason_that_its_entry_would_have_met(mj):
+    sheet = {"id": "dorian", "name": "Dorian", "attributes": {"strength": "4D"}, "character_points": 2}
+    made = mj.play("/d6/characters", sheet)
+    last = mj.play("/d6/checks", {"actor": {"character": "dorian", "skill": "strength"}})
+    for _ in range(2):
+        last = mj.play("/follow-ups", {"seq": last["seq"], "pool": "actor", "character_points": 1})
+    stopped = what_if(mj, change(made, "id", "other"))["stopped"]
+    assert (stopped["seq"], stopped["code"]) == (last["seq"], "unknown_character")

@@ -37,8 +37,13 @@ def fields_of(value: Struct, prefix: str = "") -> Iterator[CommandField]:
 
 
 @cache
+def _described(struct: type[Struct]) -> inspect.Type:
+    return inspect.type_info(struct)
+
+
+@cache
 def _shape(struct: type[Struct]) -> list[tuple[str, _Kind, list[str] | None]]:
-    described = inspect.type_info(struct)
+    described = _described(struct)
     assert isinstance(described, inspect.StructType)
     shape: list[tuple[str, _Kind, list[str] | None]] = []
     for field in described.fields:
@@ -55,7 +60,7 @@ def _shape(struct: type[Struct]) -> list[tuple[str, _Kind, list[str] | None]]:
 
 def kind_at(command: Struct, path: str) -> _Kind | None:
     """Of a field, even within a part that the command left out."""
-    info: inspect.Type = inspect.type_info(type(command))
+    info = _described(type(command))
     *parents, last = (step.partition("[")[0] for step in path.split("."))
     for step in parents:
         info = next((field.type for field in getattr(info, "fields", ()) if field.name == step), inspect.AnyType())

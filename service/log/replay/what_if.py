@@ -97,6 +97,8 @@ class _World:
         self.history = history
         self._diverged: set[str] = set()
         """The subjects that have not always been as in the true one."""
+        self._refused: dict[int, Refusal] = {}
+        """Why some entries that are taken back later make no sense."""
 
     def set_options(self, asked: SessionOptionsInput, seat: Seat) -> None:
         setup = setup_of(self.state)
@@ -115,9 +117,12 @@ class _World:
         try:
             if body and ruling.command and ruling.seq > 1 and (shown or affected) and not settled:
                 ruling = self._decided(frame, command, affected=affected)
-        except Refusal:
+        except Refusal as refusal:
+            # A follow-up has nothing to add to an entry that was refused: the reason to give is that entry's.
+            cause = self._refused.get(ruling.amends or 0, refusal) if refusal.code == "no_follow_up" else refusal
             if counts:
-                raise
+                raise cause from None
+            self._refused[ruling.seq] = cause
             ruling, skipped = replace(ruling, event=None, reveals=(), opens=(), call=None), True
         self.state = evolve(before, ruling, self.history)
         past, true_past = self.history.past[ruling.seq], true.past[ruling.seq]
