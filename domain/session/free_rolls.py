@@ -1,15 +1,20 @@
 """Any dice, in any session."""
 
+from itertools import accumulate
 from typing import Any
 
 from arbitre.domain import limits
 from arbitre.domain.dice import Dice
-from arbitre.domain.explanation import ExplainedDie, ExplainedModifier, ExplainedThrow, Explanation
+from arbitre.domain.explanation import Chance, ExplainedDie, ExplainedModifier, ExplainedThrow, Explanation
 from arbitre.domain.fields import Name, Output
 from arbitre.domain.ruleset import Command, Event
 from arbitre.domain.session.notation import DiceTerm, parse
 from arbitre.domain.table import Table
 from arbitre.domain.words import Lang
+
+_ODDS_DICE = 30
+_ODDS_FACES = 1000
+"""The most dice, and the most faces among them all, for which a replay gives the odds."""
 
 
 class DiceRollDie(Output, frozen=True):
@@ -76,7 +81,22 @@ class DiceRoll(Event, frozen=True):
         if self.modifier:
             flat = ExplainedModifier(lang("modifier", "modificateur"), self.modifier, "flat")
             throws.append(ExplainedThrow(f"{self.name}, {self.modifier:+}", [], [flat], self.modifier))
-        return Explanation(throws=throws)
+        return Explanation(throws=throws, chances=self._chances(lang))
+
+    def _chances(self, lang: Lang) -> list[Chance]:
+        """Of a plain sum only: one where no die explodes or is left out."""
+        sides = [term.sides for term in self.terms for _ in term.dice]
+        plain = not any("!" in term.notation or "k" in term.notation for term in self.terms)
+        if not (plain and 0 < len(sides) <= _ODDS_DICE and sum(sides) <= _ODDS_FACES):
+            return []
+        ways = [1]  # to throw each total, from the lowest
+        for count in sides:
+            running = [0] * count + list(accumulate(ways + [0] * (count - 1)))
+            ways = [high - low for high, low in zip(running[count:], running, strict=False)]
+        lowest = self.modifier + sum(len(term.dice) * min(term.sign, term.sign * term.sides) for term in self.terms)
+        total = str(self.total).replace("-", "−")
+        outcome = lang(f"{self.name} throws {total} or more", f"{self.name} fait {total} ou plus")
+        return [Chance(outcome, sum(ways[self.total - lowest :]) / sum(ways))]
 
 
 class RollDice(Command, frozen=True):
