@@ -311,6 +311,8 @@ def called_roll(call: RollCall, answered: Event | None, sight: Sight, lang: Lang
         outcome = f"{total} {lang('against', 'contre')} {difficulty}, {result}"
     elif total is not None:
         outcome = lang(f"the roll is {total}", f"le jet fait {total}")
+    elif answered:  # It has an outcome of its own, as a test of luck does.
+        outcome = answered.narrate(lang)
     else:
         outcome = {
             "pending": lang("not rolled yet", "en attente"),

@@ -2,7 +2,8 @@
 
 import pytest
 
-from arbitre.domain.session.calls import RollCall
+from arbitre.domain.session.calls import RollCall, called_roll
+from arbitre.domain.words import Lang
 from tests.client import Seat
 from tests.game import Game
 
@@ -83,7 +84,9 @@ def test_an_attack_that_is_dodged_answers_a_call_that_has_a_difficulty():
 def test_a_test_of_luck_answers_a_call():
     game = called("double-jeu")
     game.play("double_jeu_create_hero", {"id": "clovis", "name": "Clovis"}, seat="ann")
-    game.play("double_jeu_test_luck", {"hero": "clovis", "call": "listen"}, seat="ann")
+    luck = game.play("double_jeu_test_luck", {"hero": "clovis", "call": "listen"}, seat="ann")
+    told = called_roll(game.sight("bob").get(RollCall, "listen"), luck, game.sight("bob"), Lang.EN)
+    assert told.text.endswith(luck.narrate(Lang.EN))
     assert status(game) == "answered"
     assert holds(game)
 
