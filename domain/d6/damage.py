@@ -102,9 +102,9 @@ class D6DamageRoll(Event, frozen=True):
             return []
         rows = odds.between(shape(self.damage), shape(self.resistance), self.damage_table)
         row, result = RESULTS[self.target].index(self.result), health.in_words(self.result, lang)
-        chances = [Chance(lang(f"a result of {result}", f"résultat « {result} »"), rows[row])]
+        chances = [Chance(lang(f"the result “{result}”", f"résultat « {result} »"), rows[row])]
         if 0 < row < len(self.damage_table):
-            worse = lang(f"a result of {result} or worse", f"résultat « {result} » ou pire")
+            worse = lang(f"the result “{result}” or worse", f"résultat « {result} » ou pire")
             chances.append(Chance(worse, min(1.0, sum(rows[row:]))))
         return chances
 

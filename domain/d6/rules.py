@@ -90,8 +90,8 @@ RULES = (
     Rule(
         "damage-code",
         "text",
-        "A melee weapon other than a lightsaber may add its wielder's Strength to its damage.",
-        "Une arme de corps à corps, sauf un sabre laser, peut ajouter à ses dégâts la Vigueur de qui la manie.",
+        "A weapon throws its damage code; in melee, any but a lightsaber may add its wielder's Strength.",
+        "Les dégâts suivent le code de l'arme ; au corps à corps, sabre laser excepté, la Vigueur peut s'y ajouter.",
     ),
     Rule(
         "resistance",

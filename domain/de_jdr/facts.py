@@ -21,7 +21,7 @@ def facts(state: DeJdrState, lang: Lang) -> Iterator[Fact]:
             yield fact("protection", f"{combatant.protection or 0:+}", notable=False)
         stage = lang("over", "terminé") if fight.over else f"round {fight.round}"
         if fight.over and fight.winner:
-            stage = lang(f"won by the side {fight.winner}", f"remporté par le camp {fight.winner}")
+            stage = lang(f"won by side {fight.winner}", f"remporté par le camp {fight.winner}")
         name = lang("Fight ", "Combat ") + (fight.name or fight.id)
         yield Fact(fight.id, name, lang("stage", "avancement"), stage, stage)
 
@@ -35,10 +35,10 @@ def _position(combatant: DeJdrCombatantState, fight: DeJdrFight, lang: Lang) -> 
             "fled": lang("fled", "en fuite"),
         }[combatant.out_reason]
     if combatant.vanished:
-        return lang("vanished", "disparu")
+        return lang("vanished", "invisible")
     if names := [other.name for other in fight.combatants if other.character in combatant.engaged_with]:
-        return lang("engaged with ", "engagé avec ") + lang.listing(names)
-    return lang("disengaged", "désengagé")
+        return lang("engaged with ", "au corps à corps avec ") + lang.listing(names)
+    return lang("disengaged", "à distance")
 
 
 def _sheet(character: DeJdrCharacter, lang: Lang) -> Iterator[Fact]:

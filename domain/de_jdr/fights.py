@@ -252,4 +252,4 @@ def ending(over: bool, winner: str | None, lang: Lang) -> str:
         return ""
     if winner is None:
         return lang(". The fight is over, with no winner", ". Le combat s'achève sans vainqueur")
-    return lang(f". The fight is over, won by the side {winner}", f". Fin du combat : le camp {winner} l'emporte")
+    return lang(f". The fight is over, won by side {winner}", f". Fin du combat : le camp {winner} l'emporte")

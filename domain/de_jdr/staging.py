@@ -83,12 +83,10 @@ class DeJdrFightStarted(Event, frozen=True):
         return lang(f"A fight begins{title}: {who}", f"Un combat s'engage{title} : {who}")
 
     def explain(self, lang: Lang) -> Explanation:
-        names = {combatant.character: combatant.name for combatant in self.combatants}
         lines = [
-            lang(f"{one.name} is engaged with ", f"{one.name} est au corps à corps avec ")
-            + lang.listing([names[id] for id in one.engaged_with])
-            for one in self.combatants
-            if one.engaged_with
+            lang(f"{one.name} is engaged with ", f"{one.name} est au corps à corps avec ") + lang.listing(foes)
+            for told, one in enumerate(self.combatants, 1)
+            if (foes := [other.name for other in self.combatants[told:] if other.character in one.engaged_with])
         ]
         return Explanation(rules=["engagement"], lines=lines)
 

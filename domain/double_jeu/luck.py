@@ -46,10 +46,11 @@ class DoubleJeuLuckTest(Event, frozen=True):
 
     def explain(self, lang: Lang) -> Explanation:
         chances = odds.luck(self.luck_before)
+        outcome = f"{self.name} {lang('is', 'est')} {self._verdict(lang)}"
         return Explanation(
             ["luck-test"],
             [explained(lang(f"{self.name}, test of luck", f"{self.name} tente sa Chance"), self.dice)],
-            chances=[Chance(f"{self.name}, {self._verdict(lang)}", chances.lucky if self.lucky else chances.unlucky)],
+            chances=[Chance(outcome, chances.lucky if self.lucky else chances.unlucky)],
         )
 
 

@@ -165,3 +165,20 @@ def test_a_log_whose_numbers_became_text_is_called_malformed(tmp_path):
     (tmp_path / "log.json").write_bytes(Game("d6").export().replace(b'"seq":1', b'"seq":"1"'))
     told = run(tmp_path / "log.json", "--lang", "en")
     assert (told.returncode, told.stderr) == (1, "Every entry is malformed. `arbitre verify` tells how.\n")
+
+
+def test_the_text_counts_its_verdicts_in_good_french_and_says_when_there_is_no_step(mj):
+    mj.play("/rolls", {"notation": "d6"})
+    assert "Vérifiées : 2" in mj.get("/replay/text", lang="fr").text
+    assert mj.get("/replay/text", after=2).text.endswith("There is no entry in that range.\n")
+
+
+def test_an_engagement_is_told_once_and_in_french_that_suits_anyone(http):
+    mj = Seat.opening(http, "de-jdr")
+    for name in ("Isaure", "Goule"):
+        mj.play("/de-jdr/characters", {"id": name, "name": name, "npc": True})
+    sides = [{"character": name, "side": name} for name in ("Isaure", "Goule")]
+    mj.play("/de-jdr/fights", {"id": "crypt", "combatants": sides, "engagements": [{"a": "Goule", "b": "Isaure"}]})
+    replay = mj.get("/fights/crypt/replay", lang="fr").json()
+    assert replay["steps"][0]["lines"] == ["Isaure est au corps à corps avec Goule"]
+    assert "Isaure : au corps à corps avec Goule" in replay["ending"]["lines"]

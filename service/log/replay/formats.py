@@ -80,6 +80,11 @@ def lines(
         rules |= {rule.name: rule for rule in step.rules}
         verdicts[step.verdict] += 1
         yield from style.section(_heading(step, lang), _details(step, lang), struck=step.voided is not None)
+    if not verdicts:
+        yield from style.section(
+            lang("There is no entry in that range.", "Cet intervalle ne contient aucune entrée."), ()
+        )
+        return
     end = ending()
     if end.lines:
         yield from style.section(lang(f"After entry {end.seq}", f"Après l'entrée {end.seq}"), end.lines)
@@ -87,7 +92,10 @@ def lines(
         yield from style.section(lang(f"It goes on after entry {end.seq}.", f"Suite après l'entrée {end.seq}."), ())
     if rules:
         yield from style.section(lang("Rules applied", "Règles appliquées"), (_rule(r, lang) for r in rules.values()))
-    counts = [f"{_verdict(verdict, lang)}{_colon(lang)} {count}" for verdict, count in verdicts.items()]
+    counts = [
+        f"{_verdict(verdict, lang)}{lang('', 's') * (count > 1 and verdict != 'failed')}{_colon(lang)} {count}"
+        for verdict, count in verdicts.items()
+    ]
     check = lang(
         "To check it yourself, export the log and run: arbitre verify FILE",
         "Pour vérifier par vous-même, exportez le journal et lancez : arbitre verify FICHIER",

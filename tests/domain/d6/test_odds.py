@@ -121,8 +121,8 @@ def test_an_attack_is_explained_with_its_rules_and_the_odds_of_what_happened():
     harm = margins(four, enumerated(2, 0, "complication"))
     assert [(chance.outcome, chance.probability) for chance in explanation.chances] == [
         ("Dorian hits Vladek", close(margins(enumerated(4, 1, "complication"), four)(0, 999))),
-        ("a result of wounded, once it hits", close(harm(4, 8))),
-        ("a result of wounded or worse, once it hits", close(harm(4, 999))),
+        ("the result “wounded”, once it hits", close(harm(4, 8))),
+        ("the result “wounded” or worse, once it hits", close(harm(4, 999))),
     ]
 
 

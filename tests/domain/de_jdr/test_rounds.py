@@ -15,7 +15,7 @@ def test_a_trivial_action_comes_before_a_risky_one_with_no_initiative_roll():
     assert (game["B"].state, game["B"].out_reason, game.fight().over, round.winner) == ("out", "defeated", True, "A")
     assert game.text() == (
         "Round 1. A shoots at B: B is out (9 against 8); B cannot charge A (already out). "
-        "The fight is over, won by the side A"
+        "The fight is over, won by side A"
     )
 
 
