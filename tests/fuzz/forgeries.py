@@ -43,7 +43,7 @@ def forged(data, rng, mutate_bytes):
         for _ in range(rng.choice([1, 1, 1, 2, 4])):
             scope = rng.choice([entries[-1]] * 4 + [rng.choice(entries)] * 3 + [document])
             _change(*rng.choice(list(_places(scope))), rng, mutate_bytes)
-        with suppress(KeyError, TypeError):
+        with suppress(Exception):  # It may be too broken to sign.
             document = signed_anew(document) if rng.random() < 0.95 else document
         forgery = json.dumps(document).encode()
     except (ValueError, LookupError, TypeError):
