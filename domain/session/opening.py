@@ -47,9 +47,10 @@ class SessionOpened(Event, frozen=True):
         records.put(SigningKey("1", 1, self.public_key))
 
     def narrate(self, lang: Lang) -> str:
+        game = RULESETS[self.ruleset].title if self.ruleset in RULESETS else self.ruleset
         return lang(
-            f'{self.seat_name} opens the session "{self.name}" ({self.ruleset})',
-            f"{self.seat_name} ouvre la partie « {self.name} » ({self.ruleset})",
+            f'{self.seat_name} opens the session "{self.name}" ({game})',
+            f"{self.seat_name} ouvre la partie « {self.name} » ({game})",
         )
 
 
