@@ -27,9 +27,7 @@ class Server:
 
 def clean_environment(env=None):
     """This process's environment without the developer's own ARBITRE_… settings, plus `env`."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("ARBITRE_")} | (
-        env or {}
-    )
+    return {name: value for name, value in os.environ.items() if not name.startswith("ARBITRE_")} | (env or {})
 
 
 @contextmanager
