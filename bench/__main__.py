@@ -1,5 +1,6 @@
 """`python -m bench NAME…`: one database serves them all, so that a long session is built once."""
 
+import asyncio
 import importlib
 import sys
 import time
@@ -9,13 +10,15 @@ import uvloop
 
 from bench.base.servers import database
 
+MOST_SECONDS = 1800
+
 
 async def run(names: list[str], database_url: str) -> int:
     status = 0
     for name in names:
         start = time.monotonic()
         try:
-            await importlib.import_module(f"bench.{name}").measure(database_url)
+            await asyncio.wait_for(importlib.import_module(f"bench.{name}").measure(database_url), MOST_SECONDS)
         except Exception:
             traceback.print_exc()
             status = 1

@@ -64,7 +64,8 @@ def serve_peer(app: Litestar) -> None:
     """On the same HTTP server as Arbitre. Prints the URL."""
     listener = socket.create_server(("127.0.0.1", 0), backlog=2048)
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-    config = uvicorn.Config(app, http=Connection, ws="none", access_log=False, log_level="warning", server_header=False)
+    options = {"ws": "none", "access_log": False, "server_header": False, "forwarded_allow_ips": ["127.0.0.0/8"]}
+    config = uvicorn.Config(app, http=Connection, log_level="warning", **options)
     spare_the_collector()
     uvicorn.Server(config).run([listener])
 
