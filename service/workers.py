@@ -58,12 +58,20 @@ def run_workers(settings: Settings, listener: socket.socket) -> bool:
             return False
         return True
     on_hangup = signal.getsignal(signal.SIGHUP)
-    supervisor = Multiprocess(config, [listener])
+    supervisor = _Supervisor(config, [listener])
     # uvicorn would take a closed terminal for an order to restart the workers.
     signal.signal(signal.SIGHUP, on_hangup)
     with metrics.shared_by_new_processes():
         supervisor.run()
     return all(worker.exitcode != STARTUP_FAILURE for worker in supervisor.processes)
+
+
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        # While this process holds a worker's end of the pipe, one that dies during a health check is waited for.
+        for worker in self.processes:
+            worker.child_conn.close()
+        super().keep_subprocess_alive()
 
 
 def _as_peers(networks: tuple[str, ...]) -> list[str]:
