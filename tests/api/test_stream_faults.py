@@ -184,9 +184,9 @@ def test_a_stream_ends_when_its_log_goes_back(hasty, writer):
         query(
             url,
             f"""DO $$ BEGIN
-                ALTER TABLE entries DISABLE TRIGGER append_only;
+                ALTER TABLE entries DISABLE TRIGGER erase_only;
                 DELETE FROM entries WHERE session_id = '{mj.session}' AND seq > 1;
-                ALTER TABLE entries ENABLE ALWAYS TRIGGER append_only;
+                ALTER TABLE entries ENABLE ALWAYS TRIGGER erase_only;
             END $$""",
         )
         mj.play(*ROLL)
