@@ -304,15 +304,15 @@ def test_the_codes_behind_the_odds_are_those_that_get_thrown(visit, http, press,
 def test_with_no_mj_a_player_runs_the_fight_and_a_spectator_only_reads(visit, http, press, submit):
     opener = Seat.opening(http, options={"refereed": False})
     ann = opener.invite("ann")
-    opener.play("/d6/characters", {"name": "Vladek"})
-    ann.play("/d6/characters", {"name": "Dorian"})
+    opener.play("/d6/characters", {"id": "two", "name": "Vladek"})
+    ann.play("/d6/characters", {"id": "one", "name": "Dorian"})
     page, watcher = visit(ann), visit(opener.invite("eve", "spectator"))
     assert len(submit(open_dialog(page, "Start a fight"))["d6_fight_started"]["participants"]) == 2
     assert press(button(card(page), "Wounded: set"))["d6_condition_set"]["name"] == "Dorian"
     take(page, "Vladek")
     expect(card(page).get_by_role("button")).to_have_count(0)
     expect(watcher.locator(".d6-order li", has_text="Dorian")).to_contain_text("Wounded")
-    expect(watcher.locator(".d6").get_by_role("button")).to_have_text(["Vladek", "Dorian"])
+    expect(watcher.locator(".d6").get_by_role("button")).to_have_text(["Dorian", "Vladek"])
 
 
 def test_the_sample_plays_with_a_secret_a_correction_and_a_point(visit, http):
