@@ -6,7 +6,7 @@ from hashlib import sha256
 import pytest
 
 from tests.client import accepted
-from tests.streaming import streaming
+from tests.streaming import Events, streaming
 
 ROLL = "/rolls", {"notation": "2d6"}
 
@@ -104,6 +104,7 @@ def test_it_ends_with_its_token(mj, server, action, request):
 
 def test_a_seat_has_only_so_many_streams(mj, http):
     limit, ana = http.get("/v1/server").json()["limits"]["seat_streams"], mj.invite("ana")
+    url, token = f"/v1/sessions/{mj.session}/stream", {"Authorization": f"Bearer {mj.token}"}
     with ExitStack() as stack:
         streams = [stack.enter_context(streaming(mj)) for _ in range(limit)]
         for refused in (mj.get("/stream"), mj.get("/entries", after=2, wait=5)):
@@ -111,8 +112,12 @@ def test_a_seat_has_only_so_many_streams(mj, http):
             assert int(refused.headers["retry-after"]) > 0
         assert stack.enter_context(streaming(ana)).seqs(1) == [1]
         streams[0].reply.close()
-        mj.read()
-        assert stack.enter_context(streaming(mj)).seqs(1) == [1]
+        # The server hears of a closed connection in its own time.
+        deadline = time.monotonic() + 10
+        while (again := stack.enter_context(mj.http.stream("GET", url, headers=token))).status_code == 429:
+            assert time.monotonic() < deadline, "the closed stream still counts"
+            time.sleep(0.05)
+        assert Events(again).seqs(1) == [1]
 
 
 def test_a_long_poll_answers_at_once_when_there_are_entries(mj):

@@ -161,6 +161,7 @@ def test_an_mj_and_two_readers_share_an_evening(http, visit):
     tap(clovis, "Fight…")
     dialog = ann.get_by_role("dialog")
     tap(dialog, "Another creature")
+    expect(dialog.get_by_role("group", name="Creature 2").get_by_label("Name")).to_be_focused()
     fill(dialog.get_by_role("group", name="Creature 1"), {"Name": "Troll", "Skill": 5, "Stamina": 0})
     fill(dialog.get_by_role("group", name="Creature 2"), {"Name": "Rat", "Skill": 5, "Stamina": 2})
     dialog.get_by_label("Clovis faces").select_option(label="Rat")

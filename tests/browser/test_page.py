@@ -11,6 +11,12 @@ from tests.client import Seat
 from tests.serving import running_server
 
 MARKUP = "<img src=x onerror=alert(1)><b>Zoé</b>"
+# On the page's own timers, so that a busy machine cannot stretch it into two separate taps.
+DOUBLE_TAP = """async (button) => {
+    button.click();
+    await new Promise((resume) => setTimeout(resume, 250));
+    button.click();
+}"""
 
 
 def free_roll(page):
@@ -130,7 +136,7 @@ def test_a_refusal_shows_beside_its_field_and_keeps_what_was_typed(visit, mj):
 
 def test_a_double_tap_rolls_once_and_so_does_a_retry(visit, mj):
     page = visit(mj)
-    free_roll(page).get_by_role("button", name="d20", exact=True).dblclick(delay=60)
+    free_roll(page).get_by_role("button", name="d20", exact=True).evaluate(DOUBLE_TAP)
     expect(entry(page, 2)).to_be_visible()
 
     def lose_the_reply(route):
