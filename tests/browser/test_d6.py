@@ -304,8 +304,8 @@ def test_the_codes_behind_the_odds_are_those_that_get_thrown(visit, http, press,
 def test_with_no_mj_a_player_runs_the_fight_and_a_spectator_only_reads(visit, http, press, submit):
     opener = Seat.opening(http, options={"refereed": False})
     ann = opener.invite("ann")
-    opener.play("/d6/characters", {"id": "two", "name": "Vladek"})
-    ann.play("/d6/characters", {"id": "one", "name": "Dorian"})
+    opener.play("/d6/characters", {"id": "a", "name": "Vladek"})
+    ann.play("/d6/characters", {"id": "b", "name": "Dorian"})
     page, watcher = visit(ann), visit(opener.invite("eve", "spectator"))
     assert len(submit(open_dialog(page, "Start a fight"))["d6_fight_started"]["participants"]) == 2
     assert press(button(card(page), "Wounded: set"))["d6_condition_set"]["name"] == "Dorian"

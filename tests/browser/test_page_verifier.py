@@ -50,6 +50,17 @@ def test_a_tampered_export_turns_red_at_the_right_entry(visit, mj):
     expect(dropped(page, "cut.json", json.dumps(document)[:900]).get_by_role("alert")).to_contain_text("cut short")
 
 
+def test_the_receipt_offered_covers_the_latest_entry(visit, mj):
+    page = visit(mj)
+    expect(page.locator(".log > header")).to_contain_text("1 checked")
+    receipt = mj.play("/rolls", {"notation": "d6"})["receipt"]
+    expect(page.locator(".log > header")).to_contain_text("2 checked")
+    show(page, "verify")
+    expect(page.get_by_label("Latest receipt")).to_have_value(receipt)
+    receipt = mj.play("/rolls", {"notation": "d6"})["receipt"]
+    expect(page.get_by_label("Latest receipt")).to_have_value(receipt)
+
+
 def test_a_rewritten_export_is_caught_by_a_pasted_receipt_and_by_nothing_else(visit, lan_url):
     game = evening()
     document = json.loads(game.export())

@@ -101,7 +101,9 @@ function Live() {
 }
 
 function Keepsakes() {
-  const { seat, info } = useTable();
+  const { seat, seq } = useTable();
+  // The table's own `info` is read again only when a seat or an option changes, so its receipt may be hours old.
+  const { value: info = seat.info } = useFetched((signal) => seat.refresh(signal), [seq]);
   const download = async () => {
     const url = URL.createObjectURL(await seat.export());
     const name = info.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);

@@ -69,8 +69,10 @@ export function CommandFields({ fields, edits, onChange, alias }: Props) {
       }}
     />
   );
+  // A throw against an opponent takes no difficulty.
+  const opposed = fields.some(({ field, value }) => field.startsWith("opponent.") && value !== undefined);
   const isMain = ({ field, value, kind }: CommandField) =>
-    USUAL.test(field) ||
+    (USUAL.test(field) && !(opposed && field === "difficulty")) ||
     (value !== undefined && kind !== "list" && kind !== "object" && !/(^|\.)(id|seat|name|fight)$/.test(field));
   const main = fields.filter(isMain).sort((a, b) => rank(a) - rank(b));
   const others = fields.filter((field) => !isMain(field));

@@ -106,8 +106,10 @@ export function optionsOf(table: D6Table): Schemas["D6Options"] {
   return table.info.options.d6!;
 }
 
+/** By name: the state lists them by id, and an id that the server makes up is random. */
 export function inPlay(table: D6Table): Character[] {
-  return table.state.characters.filter(({ retired }) => !retired);
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  return table.state.characters.filter(({ retired }) => !retired).sort((a, b) => compare(a.name, b.name));
 }
 
 export function characterOf(table: D6Table, id: string | null | undefined): Character | undefined {
