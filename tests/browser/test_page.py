@@ -81,6 +81,10 @@ def test_a_host_key_is_asked_for_and_a_link_on_localhost_is_flagged(new_page, da
         port = server.url.rpartition(":")[2]
         expect(page.get_by_label("Invitation link")).to_have_value(re.compile(f"^http://arbitre.lan:{port}/#/join/"))
         expect(page.get_by_role("dialog")).not_to_contain_text("only on this computer")
+        address = page.get_by_label("Address on your network")
+        address.fill(f" http://arbitre.test:{port} ")
+        expect(page.get_by_label("Invitation link")).to_have_value(re.compile(f"^http://arbitre.test:{port}/#/join/"))
+        expect(address).to_have_accessible_description(re.compile("The terminal shows it .* --host 0.0.0.0"))
         page.close()
 
 

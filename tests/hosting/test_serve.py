@@ -1,10 +1,12 @@
 import json
 import os
+import re
 import shutil
 import signal
 import socket
 import stat
 import subprocess
+import sys
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,6 +14,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
+from arbitre.service import serve
 from arbitre.service.store.postmaster import read_pid_file
 from tests.postgres import new_database, query
 from tests.serving import ARBITRE, clean_environment, running_server
@@ -119,6 +122,47 @@ def test_beyond_loopback_a_host_key_is_made_kept_and_demanded(database_url, tmp_
     assert list(key_file.parent.iterdir()) == [key_file]
     with running_server(*flags) as server:
         assert open_session(server, key).status_code == 201
+
+
+def test_on_every_address_it_prints_those_that_phones_can_open(database_url):
+    with running_server("--host", "0.0.0.0", "--database-url", database_url) as server:
+        (line,) = (line for line in server.output.splitlines() if "Address on your network" in line)
+        urls = re.findall(r"http://\S+", line)
+        assert urls or "none found" in line
+        for url in map(urlsplit, urls):
+            assert not url.hostname.startswith("127.")
+            assert url.port == urlsplit(server.url).port
+            # Only an address of this machine can be bound.
+            socket.create_server((url.hostname, 0)).close()
+            assert httpx.get(f"{url.geturl()}/readyz", trust_env=False).status_code == 200
+
+
+def test_the_address_for_phones_is_a_connected_wifi_or_ethernet(monkeypatch):
+    interfaces = {
+        "lo": (0x49, "127.0.0.1"),
+        "eth0": (0x1003, "192.168.0.7"),  # unplugged
+        "eth1": (0x1043, None),
+        "docker0": (0x1043, "172.17.0.1"),
+        "tun0": (0x10D1, "10.8.0.2"),
+        "wlan0": (0x1043, "192.168.1.20"),
+    }
+
+    def ioctl(_, question, request):
+        flags, address = interfaces[request.rstrip(b"\0").decode()]
+        if question == serve._GET_FLAGS:
+            return request[:16] + flags.to_bytes(2, sys.byteorder)
+        if address is None:
+            raise OSError
+        return request[:20] + socket.inet_aton(address)
+
+    monkeypatch.setattr(serve.socket, "if_nameindex", lambda: list(enumerate(interfaces)))
+    monkeypatch.setattr(serve.fcntl, "ioctl", ioctl)
+    monkeypatch.setattr(serve, "_CONTAINER_MARKS", ())
+    assert serve._for_phones(8000) == "http://192.168.1.20:8000"
+    monkeypatch.setattr(serve, "_CONTAINER_MARKS", (__file__,))
+    assert "in a container" in serve._for_phones(8000)
+    del interfaces["wlan0"]
+    assert "none found" in serve._for_phones(8000)
 
 
 def test_a_key_file_that_no_header_could_match_is_refused(database_url, tmp_path):

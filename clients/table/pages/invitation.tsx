@@ -59,11 +59,11 @@ export function Invitation({ name, token, onClose }: { name: string; token: stri
             )}
           </b>
           <p>
-            {say("Start Arbitre with ", "Lancez Arbitre avec ")}
+            {say("Stop Arbitre, start it again with ", "Arrêtez Arbitre, relancez-le avec ")}
             <code>./run --host 0.0.0.0</code>
             {say(
-              ", and give below this computer's address on your network.",
-              ", puis donnez ci-dessous l'adresse de cet ordinateur sur votre réseau.",
+              ", and paste below the address that it prints for phones. Your table is kept.",
+              ", puis collez ci-dessous l'adresse qu'il affiche pour les téléphones. Votre table est conservée.",
             )}
           </p>
         </Notice>
@@ -73,6 +73,10 @@ export function Invitation({ name, token, onClose }: { name: string; token: stri
           verbatim
           label={say("Address on your network", "Adresse sur votre réseau")}
           placeholder={`192.168.1.20:${location.port || 80}`}
+          hint={say(
+            "The terminal shows it after “Address on your network”, only with --host 0.0.0.0. Check it after a change of Wi-Fi.",
+            "Le terminal l'affiche après « Address on your network », seulement avec --host 0.0.0.0. Vérifiez-la si vous changez de Wi-Fi.",
+          )}
           value={typed}
           onChange={(text) => {
             keep("address", text);
