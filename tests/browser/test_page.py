@@ -112,6 +112,33 @@ def test_links_are_replaced_and_revoked(visit, mj, lan_url):
     expect(player.get_by_role("alert")).to_contain_text("it was cut")
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "options", "told"),
+    [
+        (
+            "d6",
+            {"entered_dice": "all", "d6": {"wild_one": "cancel", "lasting_wounds": True}},
+            "qui peut saisir de vrais dés : tout le monde ; blessures durables : oui ; un 1 au dé libre : annulation",
+        ),
+        ("double-jeu", {"double_jeu": {"escape_cost": 2}}, "Endurance perdue en fuyant : 2"),
+        (
+            "de-jdr",
+            {"de_jdr": {"die": 20, "proficiencies": [{"archetype": "mage", "shield": False}]}},
+            "le dé : d20 ; archétypes à l'équipement limité : Mage",
+        ),
+    ],
+    ids=["d6", "double-jeu", "de-jdr"],
+)
+def test_a_change_of_options_is_told_in_words(visit, http, ruleset, options, told):
+    mj = Seat.opening(http, ruleset)
+    mj.play("/option-changes", {"options": options})
+    page = visit(mj, locale="fr-FR")
+    page.get_by_role("searchbox").fill(told.split(" : ")[0])
+    expect(page.locator(".log .entry-text")).to_have_text([f"Désormais, {told}"])
+    show(page, "replay")
+    expect(page.locator(".step-text")).to_have_text(f"Désormais, {told}")
+
+
 def test_a_refusal_shows_beside_its_field_and_keeps_what_was_typed(visit, mj):
     page = visit(mj)
     form = free_roll(page)

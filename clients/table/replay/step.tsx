@@ -1,7 +1,8 @@
 /** One step of a replay: the dice, how they led to the outcome, the odds and the rules. */
 
 import type { ComponentChildren } from "preact";
-import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw } from "../kit/index.ts";
+import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw, useTable } from "../kit/index.ts";
+import { entryText } from "../log/text.ts";
 import { glossary, say, signed } from "../words.ts";
 
 export type ReplayStep = Schemas["ReplayStep"];
@@ -69,6 +70,8 @@ export function Changes({ step }: { step: ReplayStep }) {
 /** `children` go beside the account, under the odds. */
 export function Step({ step, children }: { step: ReplayStep; children: ComponentChildren }) {
   const { dice, voided } = step;
+  const table = useTable();
+  const entry = table.entry(step.seq);
   return (
     <article class={voided ? "step voided" : "step"} data-seq={step.seq}>
       <div class="stack">
@@ -87,7 +90,7 @@ export function Step({ step, children }: { step: ReplayStep; children: Component
           {step.opened && <Badge>{say("opened", "dévoilé")}</Badge>}
         </div>
         <p class="step-text" aria-live="polite">
-          {step.text}
+          {entry?.options_changed ? entryText(entry, table) : step.text}
         </p>
         {voided && <Notice tone="bad">{voided.text}</Notice>}
         {step.verdict_reasons.length > 0 && (

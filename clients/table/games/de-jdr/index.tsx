@@ -2,7 +2,7 @@ import { type Game, type Schemas, say } from "../../kit/index.ts";
 import { FightSummary } from "./fight.tsx";
 import { type State, fightName, inPlay, kindOf } from "./model.ts";
 import { MendRound } from "./modifiers.tsx";
-import { OptionsForm } from "./options.tsx";
+import { OptionsForm, optionsInWords } from "./options.tsx";
 import { Play } from "./play.tsx";
 import { throwsOf, told } from "./round.tsx";
 import { sample } from "./sample.ts";
@@ -34,6 +34,7 @@ export const deJdr: Game<State, Schemas["DeJdrOptions"]> = {
     ),
   Play,
   Options: OptionsForm,
+  optionsInWords,
   Summary,
   throws: throwsOf,
   told,
