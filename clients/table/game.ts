@@ -3,6 +3,7 @@
 import type { ComponentChildren, ComponentType } from "preact";
 import type { EntryView, Schemas, Seat } from "../typescript/index.ts";
 import type { ThrowProps } from "./kit/dice.tsx";
+import type { Option } from "./kit/fields.tsx";
 import type { Table } from "./store.ts";
 
 export interface Game<State = any, Options = any> {
@@ -32,6 +33,8 @@ export interface Game<State = any, Options = any> {
   fights?(state: State): { id: string; name: string }[];
   /** For hand-overs and retirements. */
   characters?(state: State): { id: string; name: string; seat: string }[];
+  /** A hook. By a field's name, the ids that an amendment or a what-if may put in it. Characters are offered anyway. */
+  useChoices?(table: Table<State>): Record<string, Option<string>[]>;
   /** Play a short fight through the API, and give its id. The page then shows its replay. */
   sample(stage: Stage): Promise<string>;
 }

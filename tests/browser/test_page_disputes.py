@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from arbitre.domain.catalogue import COMMANDS
-from tests.browser.table import assert_accessible, entry, show
+from tests.browser.table import PHONE, assert_accessible, entry, replay, show
 from tests.client import Seat
 
 ROOT = Path(__file__).parents[2]
@@ -19,6 +19,11 @@ def choose(page, seq, action):
     page.get_by_label(f"Actions on entry {seq}").click()
     entry(page, seq).locator(".entry-menu").get_by_role("button", name=action).click()
     return page.get_by_role("dialog")
+
+
+def command_of(seat, seq):
+    command = json.loads(seat.read(f"/entries/{seq}", proof=True)["body"])["command"]
+    return command[command["type"]]
 
 
 def pasted(page):
@@ -151,3 +156,74 @@ def test_a_dispute_is_stepped_through_imagined_otherwise_and_shared(visit, mj):
     player.get_by_role("dialog").get_by_role("button", name="Copy").click()
     player.keyboard.press("Escape")
     assert pasted(player).split() == text.split()
+
+
+def test_a_forgotten_modifier_is_added_without_typing_json(visit, http):
+    mj = Seat.opening(http, "de-jdr")
+    for name in ("Isaure", "Warden"):
+        sheet = {"archetype": "mage", "npc": True, "characteristics": {"magic": 5}}
+        mj.play("/de-jdr/characters", {"id": name.lower(), "name": name, **sheet})
+    sides = [{"character": who, "side": who} for who in ("isaure", "warden")]
+    mj.play("/de-jdr/fights", {"id": "crypt", "combatants": sides})
+    cast = {"round": 1, "action": "cast", "spell": "fireball"}
+    mj.play("/de-jdr/fights/crypt/declarations", cast | {"character": "warden", "target": "isaure"})
+    mj.play("/de-jdr/fights/crypt/declarations", cast | {"character": "isaure", "target": "warden"})
+    page = visit(mj, **PHONE)
+    replay(page)
+    form = page.locator(".what-if")
+    expect(form.get_by_label("Spell", exact=True).locator(":checked")).to_have_text("Fireball")
+
+    def add_modifier(form, submit):
+        for _ in range(2):
+            form.get_by_role("button", name="Add: Modifiers").click()
+        form.get_by_role("button", name="Remove: Modifier 2").click()
+        row = form.get_by_role("group", name="Modifier 1")
+        row.get_by_label("Character", exact=True).select_option(label="Isaure")
+        row.get_by_label("Characteristic").select_option(label="initiative")
+        form.get_by_role("button", name=submit, exact=True).click()
+        expect(row.get_by_label("Amount")).to_have_accessible_description("This is needed.")
+        assert_accessible(page)
+        row.get_by_label("Amount").fill("-2")
+        row.get_by_label("Reason").fill("Deep water")
+        form.get_by_role("button", name=submit, exact=True).click()
+
+    add_modifier(form, "Play it again")
+    expect(page.get_by_role("region", name="With the change")).to_contain_text("Deep water")
+    show(page, "log")
+    add_modifier(choose(page, 6, "Amend"), "Amend")
+    expect(entry(page, 6)).to_contain_text("amended by 7")
+    assert command_of(mj, 7)["modifiers"] == [
+        {"character": "isaure", "characteristic": "initiative", "amount": -2, "reason": "Deep water"}
+    ]
+
+
+def test_heroes_are_ticked_by_name(visit, http):
+    mj = Seat.opening(http, "double-jeu", options={"double_jeu": {"combat_luck": True}})
+    mj.play("/double-jeu/heroes", {"id": "h1", "name": "Lothar"})
+    mj.play("/double-jeu/fights", {"id": "ford", "heroes": ["h1"], "creatures": [{"skill": 8, "stamina": 20}]})
+    mj.play("/double-jeu/fights/ford/assaults", {"assault": 1})
+    page = visit(mj)
+    for seq, tests_luck in ((4, True), (5, False)):
+        dialog = choose(page, seq, "Amend")
+        dialog.get_by_role("group", name="Test luck").get_by_label("Lothar").set_checked(tests_luck)
+        dialog.get_by_role("button", name="Amend").click()
+        expect(entry(page, seq)).to_contain_text(f"amended by {seq + 1}")
+        assert bool(command_of(mj, seq + 1).get("test_luck")) == tests_luck
+
+
+def test_a_part_that_was_left_out_is_filled_in_field_by_field(visit, mj):
+    attributes = dict.fromkeys(("dexterity", "knowledge", "mechanical", "perception", "strength", "technical"), "2D")
+    mj.play("/d6/characters", {"id": "vladek", "name": "Vladek", "attributes": attributes})
+    mj.play("/d6/attacks", {"actor": {"code": "20D"}, "opponent": {"character": "vladek"}, "damage": {"code": "4D"}})
+    page = visit(mj)
+    dialog = choose(page, 3, "Amend")
+    dialog.get_by_text("Other fields").click()
+    dialog.get_by_role("button", name="Add: Resistance").click()
+    code = dialog.get_by_role("group", name="Resistance").get_by_label("Code")
+    code.fill("three")
+    dialog.get_by_role("button", name="Amend").click()
+    expect(code).to_have_attribute("aria-invalid", "true")
+    code.fill("3D")
+    dialog.get_by_role("button", name="Amend").click()
+    expect(entry(page, 3)).to_contain_text("amended by 4")
+    assert command_of(mj, 4)["resistance"] == {"code": "3D"}

@@ -82,6 +82,18 @@ export function Field(props: Labelled & { class?: string; children(control: Cont
   );
 }
 
+/** Controls that make one field together. */
+export function Group(props: Labelled & { children: ComponentChildren }) {
+  const { control, notes } = useField(props);
+  return (
+    <fieldset class="field wide" id={control.id} aria-describedby={control["aria-describedby"]}>
+      <legend>{props.label}</legend>
+      {props.children}
+      {notes}
+    </fieldset>
+  );
+}
+
 interface TextProps {
   placeholder?: string;
   required?: boolean;

@@ -1,10 +1,11 @@
 /** A form for any logged command, from the fields that its replay step lists. Amendments and what-ifs share it. */
 
-import { gameOf } from "../games/index.ts";
-import { Mistake } from "../kit/extras.tsx";
-import { Check, Fold, NumberField, type Schemas, Select, TextField, useFetched, useTable } from "../kit/index.ts";
+import { Refused } from "../kit/command.tsx";
+import { Fold, type Schemas, useFetched, useTable } from "../kit/index.ts";
+import { type Shape, requestOf } from "../log/requests.ts";
 import { say } from "../words.ts";
-import { fieldName, valueName } from "./terms.ts";
+import { Input, useChoices } from "./inputs.tsx";
+import { fieldName } from "./terms.ts";
 
 type CommandField = Schemas["CommandField"];
 
@@ -27,19 +28,14 @@ export function withEdits(command: object, edits: Edits): Record<string, unknown
   for (const [path, text] of Object.entries(edits)) {
     const steps = path.match(/[^.[\]]+/g)!;
     const parent = steps.slice(0, -1).reduce((part, step) => part[step], edited);
-    try {
-      parent[steps.at(-1)!] = JSON.parse(text ?? "null");
-    } catch {
-      throw new Mistake(say('Write it as JSON, such as ["a", "b"].', 'Écrivez-le en JSON, comme ["a", "b"].'), path);
-    }
+    parent[steps.at(-1)!] = JSON.parse(text ?? "null");
   }
   return edited;
 }
 
 /** Left-out fields that disputes are often about. */
-const USUAL = /(^|\.)(difficulty|modifier|threshold)$/;
+const USUAL = /(^|\.)(difficulty|modifiers?|threshold|test_luck)$/;
 
-const A_CHARACTER = /(^|\.)(character|hero|target|a|b)$/;
 const PARTS = ["actor", "opponent", "damage", "resistance"];
 
 /** The command's own fields, then its parts in the order that they are thrown, each ending with its modifier. */
@@ -49,6 +45,7 @@ function rank({ field }: CommandField): number {
 }
 
 interface Props {
+  seq: number;
   fields: CommandField[];
   edits: Edits;
   onChange(edits: Edits): void;
@@ -56,14 +53,43 @@ interface Props {
   alias?(path: string): string | undefined;
 }
 
-export function CommandFields({ fields, edits, onChange, alias }: Props) {
+function shapeAt(shape: Shape | undefined, path: string): Shape | undefined {
+  const steps = path.match(/[^.[\]]+/g)!;
+  return steps.reduce((part, step) => part?.items ?? part?.properties?.[step], shape);
+}
+
+export function CommandFields({ seq, fields, edits, onChange, alias }: Props) {
+  const table = useTable();
+  const choicesAt = useChoices();
+  const valueOf = ({ field, value }: CommandField) => JSON.parse((field in edits ? edits[field] : value) ?? "null");
+  // A step does not say what goes in a list, or in a part that was left out.
+  const needsShape = fields.some(
+    (field) =>
+      (field.kind === "list" && valueOf(field)?.length && !choicesAt(field.field)) ||
+      (field.kind === "object" && valueOf(field)),
+  );
+  const request = useFetched(async () => {
+    if (!needsShape) return undefined;
+    const entry =
+      table.entry(seq) ?? (await table.seat.get("/entries/{seq}", { path: { seq }, query: { proof: true } }));
+    return requestOf(JSON.parse(entry.body!).command.type);
+  }, [seq, needsShape]);
   const input = (field: CommandField) => (
-    <CommandInput
+    <Input
       key={field.field}
-      field={field}
-      name={[field.field, alias?.(field.field) ?? []].flat()}
-      text={field.field in edits ? edits[field.field]! : (field.value ?? null)}
-      onChange={(text) => {
+      path={field.field}
+      label={fieldName(field.field)}
+      alias={alias?.(field.field)}
+      shape={{
+        ...shapeAt(request.value?.shape, field.field),
+        type: field.kind === "list" ? "array" : field.kind,
+        enum: field.choices?.map((choice) => (field.kind === "integer" ? Number(choice) : choice)),
+      }}
+      choicesAt={choicesAt}
+      before={JSON.parse(field.value ?? "null") ?? undefined}
+      value={valueOf(field) ?? undefined}
+      onChange={(value) => {
+        const text = value === undefined ? null : JSON.stringify(value);
         const { [field.field]: _, ...others } = edits;
         onChange(text === (field.value ?? null) ? others : { ...edits, [field.field]: text });
       }}
@@ -71,13 +97,14 @@ export function CommandFields({ fields, edits, onChange, alias }: Props) {
   );
   // A throw against an opponent takes no difficulty.
   const opposed = fields.some(({ field, value }) => field.startsWith("opponent.") && value !== undefined);
-  const isMain = ({ field, value, kind }: CommandField) =>
+  const isMain = ({ field, value }: CommandField) =>
     (USUAL.test(field) && !(opposed && field === "difficulty")) ||
-    (value !== undefined && kind !== "list" && kind !== "object" && !/(^|\.)(id|seat|name|fight)$/.test(field));
+    (value !== undefined && value !== "[]" && !/(^|\.)(id|seat|name|fight)$/.test(field));
   const main = fields.filter(isMain).sort((a, b) => rank(a) - rank(b));
   const others = fields.filter((field) => !isMain(field));
   return (
     <>
+      {request.error && <Refused error={request.error} />}
       <div class="edits">{main.map(input)}</div>
       {others.length > 0 && (
         <Fold quiet title={say("Other fields", "Autres champs")}>
@@ -86,49 +113,4 @@ export function CommandFields({ fields, edits, onChange, alias }: Props) {
       )}
     </>
   );
-}
-
-function CommandInput(props: {
-  field: CommandField;
-  name: string[];
-  text: string | null;
-  onChange(text: string | null): void;
-}) {
-  const { field, name, text, onChange } = props;
-  const table = useTable();
-  const shared = { label: fieldName(field.field), name };
-  if (field.kind === "list" || field.kind === "object") {
-    return (
-      <TextField
-        verbatim
-        {...shared}
-        placeholder="JSON"
-        value={text ?? ""}
-        onChange={(typed) => onChange(typed || null)}
-      />
-    );
-  }
-  const value = JSON.parse(text ?? "null") ?? undefined;
-  const set = (given: unknown) => onChange(given === undefined || given === "" ? null : JSON.stringify(given));
-  if (field.kind === "boolean") {
-    return <Check {...shared} value={value} onChange={(on) => set(on || field.value ? on : undefined)} />;
-  }
-  const cast = gameOf(table.info.ruleset)?.characters?.(table.state) ?? [];
-  if (
-    !field.choices &&
-    A_CHARACTER.test(field.field) &&
-    (!field.value || cast.some(({ id }) => JSON.stringify(id) === field.value))
-  ) {
-    const options = cast.map(({ id, name }) => ({ value: id, label: name }));
-    return <Select {...shared} value={value} onChange={set} options={[{ value: undefined, label: "—" }, ...options]} />;
-  }
-  if (field.choices) {
-    const options = field.choices.map((choice) => ({
-      value: field.kind === "integer" ? Number(choice) : choice,
-      label: valueName(choice),
-    }));
-    return <Select {...shared} value={value} onChange={set} options={[{ value: undefined, label: "—" }, ...options]} />;
-  }
-  if (field.kind === "integer") return <NumberField {...shared} value={value} onChange={set} />;
-  return <TextField {...shared} multiline={/^(text|story|note)$/.test(field.field)} value={value} onChange={set} />;
 }

@@ -98,6 +98,7 @@ export function WhatIfCard(props: Props) {
         {edited?.fields.length && !edited.voided ? (
           <CommandFields
             key={edited.seq}
+            seq={edited.seq}
             fields={edited.fields}
             edits={edits[edited.seq] ?? {}}
             onChange={(own) => setEdits({ ...edits, [edited.seq]: own })}

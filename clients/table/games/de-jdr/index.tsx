@@ -1,12 +1,13 @@
-import { type Game, type Schemas, say } from "../../kit/index.ts";
+import { type Game, type Schemas, type Table, say } from "../../kit/index.ts";
 import { FightSummary } from "./fight.tsx";
-import { type State, fightName, inPlay, kindOf } from "./model.ts";
+import { type State, fightName, inPlay, kindOf, useSpells } from "./model.ts";
 import { MendRound } from "./modifiers.tsx";
 import { OptionsForm, optionsInWords } from "./options.tsx";
 import { Play } from "./play.tsx";
 import { throwsOf, told } from "./round.tsx";
 import { sample } from "./sample.ts";
 import "./style.css";
+import { element, spellName } from "./terms.ts";
 
 function Summary({ state, fight }: { state: State; fight?: string }) {
   const shown = state.fights.find(({ id }) => id === fight) ?? (fight ? undefined : state.fights.at(-1));
@@ -21,6 +22,15 @@ function Summary({ state, fight }: { state: State; fight?: string }) {
       ))}
     </ul>
   );
+}
+
+function useChoices(table: Table<State>) {
+  const spells = useSpells(table);
+  const elements = new Set(spells.flatMap((spell) => spell.element?.toLowerCase() ?? []));
+  return {
+    spell: spells.map((spell) => ({ value: spell.id, label: spellName(spell) })),
+    immunities: [...elements].map((each) => ({ value: each, label: element(each) })),
+  };
 }
 
 export const deJdr: Game<State, Schemas["DeJdrOptions"]> = {
@@ -41,5 +51,6 @@ export const deJdr: Game<State, Schemas["DeJdrOptions"]> = {
   Actions: MendRound,
   fights: (state) => state.fights.map((fight, index) => ({ id: fight.id, name: `${index + 1}. ${fightName(fight)}` })),
   characters: inPlay,
+  useChoices,
   sample,
 };
