@@ -87,6 +87,8 @@ def test_a_server_that_shows_other_dice_is_caught_in_the_live_log(visit, mj, lan
     expect(entry(page, 2)).to_contain_text("This entry does not hold up")
     expect(page.locator(".log .failed")).to_have_count(1)
     expect(page.locator(".log > header")).to_contain_text("1 entry fails")
+    show(page, "verify")
+    expect(page.locator(".report h4")).to_have_text(["What should hold, and was tested", "What it did not check"])
 
 
 def test_a_kept_receipt_that_the_live_log_contradicts_is_flagged(visit, mj):

@@ -72,7 +72,14 @@ export function ReportView({ report, children }: { report: Report; children?: Co
         <p class="notice bad">{fault}</p>
       ))}
       <div class="grid">
-        <Scope title={say("What this browser checked", "Ce que ce navigateur a contrôlé")} lines={report.checked} />
+        <Scope
+          title={
+            ok
+              ? say("What this browser checked", "Ce que ce navigateur a contrôlé")
+              : say("What should hold, and was tested", "Ce qui devrait être vrai, et a été contrôlé")
+          }
+          lines={report.checked}
+        />
         <Scope title={say("What it did not check", "Ce qu'il n'a pas contrôlé")} lines={report.notChecked} />
       </div>
       <p class="hint">
