@@ -24,3 +24,8 @@ class Keys:
             seed = await self._pool.fetchval("SELECT signing_seed FROM signing_keys WHERE public_key = $1", key)
             self._signers[key] = Signer(seed)
         return self._signers[key].receipt(head.session, seq, hash)
+
+    def receipt_at_hand(self, head: Head) -> str | None:
+        """For the end of this log, unless its key has yet to be read."""
+        signer = self._signers.get(head.public_key(head.seq))
+        return signer.receipt(head.session, head.seq, head.hash) if signer else None

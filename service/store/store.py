@@ -38,7 +38,7 @@ class Store:
         self.tallies = Tallies(pool)
         self.sessions = Sessions(pool)
         self.feeds = Feeds(pool, self.sessions, news)
-        self.writer = Writer(pool, news, self.feeds)
+        self.writer = Writer(pool, self.keys, news, self.feeds)
 
     async def submit(self, submission: Submission) -> Accepted:
         """Carry out a command exactly once, or raise its refusal."""
@@ -68,7 +68,7 @@ class Store:
                 slot.advance(head)
             await self.writer.append(attempt, in_turn=in_turn)
             if attempt.written and attempt.stored:
-                return Accepted(attempt.written.entry, submission.grant, attempt.written.head)
+                return Accepted(attempt.written.entry, submission.grant, attempt.written.head, attempt.receipt)
             if attempt.written and attempt.outage:
                 unsure.append(attempt.written)
             await self.sessions.refresh(slot)

@@ -42,6 +42,8 @@ class Accepted(Struct, frozen=True):
     entry: Entry
     grant: Grant | None
     head: Head
+    receipt: str | None = None
+    """If it was signed while the entry was being committed."""
 
 
 class Unauthorized(Refusal):

@@ -17,56 +17,18 @@ from arbitre.domain.history import History
 from arbitre.domain.refusal import Refusal
 from arbitre.service import metrics
 from arbitre.service.log.head import Head, Written, write
-from arbitre.service.store import snapshots
+from arbitre.service.store import rows, snapshots
 from arbitre.service.store.database import UNAVAILABLE, Database, Pool
 from arbitre.service.store.feeds import Feeds
+from arbitre.service.store.keys import Keys
 from arbitre.service.store.loading import catch_up, history_for, load
-from arbitre.service.store.news import CHANNEL, News
+from arbitre.service.store.news import News
 from arbitre.service.store.sessions import Slot
 from arbitre.service.store.submission import Submission
 
 MOST_IN_BATCH = 256
 _log = logging.getLogger(__name__)
 
-# A session's rows go in together or not at all. They stay out when its log does not end where they were decided, when
-# another process has or awaits a turn at it, or when one repeats a key. A race that this cannot see yet breaks the
-# primary key, and the whole batch is tried again.
-_APPEND = f"""
-WITH batch AS (
-    SELECT
-        unnest((SELECT $1::uuid[])) session_id,  -- seeing how few they are, PostgreSQL would plan each batch anew
-        unnest($2::integer[]) seq, unnest($3::bytea[]) header, unnest($4::bytea[]) body, unnest($5::bytea[]) next_seed,
-        unnest($6::bytea[]) idempotency_key, unnest($7::bytea[]) request_hash, unnest($8::text[]) granted_seat,
-        unnest($9::bytea[]) token_hash, unnest($10::bytea[]) token_salt, unnest($11::bytea[]) first_seed,
-        unnest($12::text[]) hash, unnest($13::text[]) seat, unnest($14::text[]) readers, unnest($15::text[]) fight,
-        unnest($16::boolean[]) fight_is_public, unnest($17::text[]) reference, unnest($18::integer[]) first_voided,
-        unnest($19::text[]) opens, unnest($20::text[]) follows
-), stale AS (
-    SELECT session_id FROM batch
-    WHERE follows IS NOT NULL AND (
-        NOT pg_try_advisory_xact_lock_shared(uuid_hash_extended(session_id, 0)) OR follows <> coalesce(
-            (SELECT hash FROM entries WHERE session_id = batch.session_id ORDER BY seq DESC LIMIT 1), repeat('0', 64)
-        )
-    ) OR idempotency_key IS NOT NULL AND (
-        SELECT true FROM entries
-        WHERE session_id = batch.session_id AND seat = batch.seat AND idempotency_key = batch.idempotency_key
-    )
-), stored AS (
-    INSERT INTO entries (
-        session_id, seq, header, body, next_seed, idempotency_key, request_hash,
-        granted_seat, token_hash, token_salt, first_seed,
-        hash, seat, readers, fight, fight_is_public, reference, first_voided, opens
-    )
-    SELECT
-        session_id, seq, header, body, next_seed, idempotency_key, request_hash,
-        granted_seat, token_hash, token_salt, first_seed,
-        hash, seat, string_to_array(readers, ' '), fight, fight_is_public, reference, first_voided,
-        string_to_array(opens, ' ')::integer[]
-    FROM batch WHERE session_id NOT IN (SELECT session_id FROM stale)
-    ORDER BY session_id, seq  -- one order for every process, so that batches cannot deadlock
-)
-SELECT ARRAY(SELECT session_id::text FROM stale), count(pg_notify('{CHANNEL}', news)) FROM unnest($21::text[]) news
-"""
 # The shared lock too, or the INSERT's own try at it would fail whenever someone awaits the next turn.
 _TAKE_TURN = """
 SELECT pg_advisory_xact_lock(id), pg_advisory_xact_lock_shared(id) FROM uuid_hash_extended($1::uuid, 0) id
@@ -87,6 +49,8 @@ class Attempt:
     done: asyncio.Future[None] = field(default_factory=asyncio.Future)
     decided_on: Head | None = None
     written: Written | None = None
+    receipt: str | None = None
+    """Signed ahead of the commit. It must not leave unless the entry is `stored`."""
     refusal: Refusal | None = None
     stored: bool = False
     outage: Exception | None = None
@@ -94,8 +58,9 @@ class Attempt:
 
 
 class Writer:
-    def __init__(self, pool: Database, news: News, feeds: Feeds) -> None:
+    def __init__(self, pool: Database, keys: Keys, news: News, feeds: Feeds) -> None:
         self._pool = pool
+        self._keys = keys
         self._news = news
         self._feeds = feeds
         self._queues: dict[Slot | None, list[Attempt]] = {}
@@ -150,20 +115,26 @@ class Writer:
             _fail(batch[0], error)
             return
         for attempt in batch:
-            attempt.written = attempt.refusal = None
+            attempt.written = attempt.receipt = attempt.refusal = None
         middle = len(batch) // 2
         await self._flush(batch[:middle], turn)
         await self._flush(batch[middle:], turn)
 
     async def _insert(self, pool: Pool, batch: list[Attempt]) -> set[str]:
         """The sessions whose rows stayed out."""
-        if not (rows := _decide(batch)):
+        if not (decided := _decide(batch)):
             return set()
-        news = self._news.payloads({row[0] for row in rows})
+        # It runs once the statement has left, while this process would only wait.
+        asyncio.get_running_loop().call_soon(self._sign, batch)
         started = time.perf_counter()
-        stale = await pool.fetchval(_APPEND, *zip(*rows, strict=True), news)
+        stale = await rows.append(pool, decided, self._news)
         metrics.append_seconds.observe(time.perf_counter() - started)
-        return set(stale)
+        return stale
+
+    def _sign(self, batch: list[Attempt]) -> None:
+        for attempt in batch:
+            if attempt.written:
+                attempt.receipt = self._keys.receipt_at_hand(attempt.written.head)
 
     async def _insert_in_turn(self, slot: Slot, batch: list[Attempt]) -> set[str]:
         known = slot.head
@@ -197,9 +168,9 @@ class Writer:
             _log.warning("A snapshot was not saved: %s", type(error).__name__)
 
 
-def _decide(batch: list[Attempt]) -> list[tuple[Any, ...]]:
+def _decide(batch: list[Attempt]) -> list[rows.Row]:
     """Each command is decided on the entries before it in the batch."""
-    rows = []
+    decided = []
     tips: dict[str, Head] = {}
     keys: set[tuple[str, str, bytes]] = set()
     for attempt in batch:
@@ -215,7 +186,7 @@ def _decide(batch: list[Attempt]) -> list[tuple[Any, ...]]:
             submission.require_token(head)
             submission.require_expected_seq(head)
             written = write(head, order, submission.remarks, submission.grant, history)
-            rows.append(_row(submission, written, follows=None if session in tips else head.hash))
+            decided.append(rows.row(submission, written, follows=None if session in tips else head.hash))
         except Refusal as refusal:
             attempt.refusal = refusal
         except Exception as error:
@@ -224,34 +195,9 @@ def _decide(batch: list[Attempt]) -> list[tuple[Any, ...]]:
             attempt.written, tips[session] = written, written.head
             if key:
                 keys.add(key)
-    return rows
+    return decided
 
 
 def _fail(attempt: Attempt, error: Exception) -> None:
     if not attempt.done.done():
         attempt.done.set_exception(error)
-
-
-def _row(submission: Submission, written: Written, follows: str | None) -> tuple[Any, ...]:
-    entry, grant = written.entry, submission.grant
-    header, body = entry.header, entry.body
-    public = header.visibility == "public"
-    return (
-        header.session,
-        header.seq,
-        entry.header_bytes,
-        entry.body_bytes,
-        written.next_seed,
-        submission.key,
-        submission.request_hash,
-        *((grant.seat, grant.token_hash, grant.salt, grant.first_seed) if grant else (None,) * 4),
-        entry.hash,
-        header.seat,
-        None if public else " ".join(header.readers),
-        header.notice.fight or body.fight,
-        public or header.notice.fight is not None,
-        body.reference,
-        min(body.voids) if body.voids else None,
-        " ".join(map(str, body.opens)) if body.opens else None,
-        follows,
-    )

@@ -9,7 +9,7 @@ from arbitre.domain.refusal import Refusal
 from arbitre.domain.ruling import Order
 from arbitre.domain.session.notes import AddNote
 from arbitre.service.log.entry import Remarks
-from arbitre.service.store import database, reading, writer
+from arbitre.service.store import database, reading, rows, writer
 from arbitre.service.store.migrate import migrate
 from arbitre.service.store.store import open_store
 from arbitre.service.store.submission import Accepted, Submission
@@ -62,6 +62,35 @@ def test_one_bad_command_never_fails_its_batch(url, monkeypatch, bad, error, in_
     expected = [Accepted, Accepted, error, Accepted, Accepted, Refusal, Accepted]
     assert all(map(isinstance, outcomes, expected)), outcomes
     assert (references(url, one), references(url, other)) == (["a", "b", "c"], ["x", "y"])
+
+
+@pytest.mark.parametrize("company", [0, 2])
+def test_a_stale_cache_or_a_repeated_key_costs_no_failed_statement_alone_or_in_a_batch(url, monkeypatch, company):
+    append, outcomes = rows.append, []
+
+    async def watched(pool, batch, news):
+        outcomes.append("failed")
+        outcomes[-1] = stale = await append(pool, batch, news)
+        return stale
+
+    async def play():
+        async with open_store(url) as store, open_store(url) as elsewhere:
+            session, other = await new_session(store), await new_session(store)
+            await store.keys.receipt(store.sessions.cached(session))
+            await elsewhere.submit(note(session, "unseen"))
+            monkeypatch.setattr(rows, "append", watched)
+            for _ in range(2):
+                batch = [note(session, "keyed", key=b"k", request_hash=b"r"), *[note(other, "x")] * company]
+                accepted, *_ = await asyncio.gather(*map(store.submit, batch))
+                # One signed for a try that stayed out would prove the host a liar.
+                assert accepted.receipt in (None, await store.keys.receipt(accepted.head, accepted.entry))
+                signed_ahead.append(accepted.receipt is not None)
+            return session
+
+    signed_ahead = []
+    session = asyncio.run(play())
+    assert (outcomes, signed_ahead) == ([{session}, set(), {session}], [True, False])
+    assert references(url, session) == ["unseen", "keyed"]
 
 
 def test_a_commit_that_lands_after_it_was_looked_for_is_not_doubled(url, monkeypatch):

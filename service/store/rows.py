@@ -1,0 +1,105 @@
+"""An entry's row, and the statements that append rows.
+
+A session's rows go in together or not at all. They stay out when its log does not end where they were decided, when
+another process has or awaits a turn at it, or when one repeats a key. A race that this cannot see yet breaks the
+primary key, and the whole batch is tried again.
+"""
+
+from typing import Any
+
+from arbitre.service.log.head import Written
+from arbitre.service.store.database import Pool
+from arbitre.service.store.news import CHANNEL, News
+from arbitre.service.store.submission import Submission
+
+Row = tuple[Any, ...]
+
+_INSERT = """
+INSERT INTO entries (
+    session_id, seq, header, body, next_seed, idempotency_key, request_hash,
+    granted_seat, token_hash, token_salt, first_seed,
+    hash, seat, readers, fight, fight_is_public, reference, first_voided, opens
+)
+SELECT
+    session_id, seq, header, body, next_seed, idempotency_key, request_hash,
+    granted_seat, token_hash, token_salt, first_seed,
+    hash, seat, string_to_array(readers, ' '), fight, fight_is_public, reference, first_voided,
+    string_to_array(opens, ' ')::integer[]
+FROM batch
+"""
+_STALE = """
+follows IS NOT NULL AND (
+    NOT pg_try_advisory_xact_lock_shared(uuid_hash_extended(session_id, 0)) OR follows <> coalesce(
+        (SELECT hash FROM entries WHERE session_id = batch.session_id ORDER BY seq DESC LIMIT 1), repeat('0', 64)
+    )
+) OR idempotency_key IS NOT NULL AND (
+    SELECT true FROM entries
+    WHERE session_id = batch.session_id AND seat = batch.seat AND idempotency_key = batch.idempotency_key
+)
+"""
+_APPEND_MANY = f"""
+WITH batch AS (
+    SELECT
+        unnest((SELECT $1::uuid[])) session_id,  -- seeing how few they are, PostgreSQL would plan each batch anew
+        unnest($2::integer[]) seq, unnest($3::bytea[]) header, unnest($4::bytea[]) body, unnest($5::bytea[]) next_seed,
+        unnest($6::bytea[]) idempotency_key, unnest($7::bytea[]) request_hash, unnest($8::text[]) granted_seat,
+        unnest($9::bytea[]) token_hash, unnest($10::bytea[]) token_salt, unnest($11::bytea[]) first_seed,
+        unnest($12::text[]) hash, unnest($13::text[]) seat, unnest($14::text[]) readers, unnest($15::text[]) fight,
+        unnest($16::boolean[]) fight_is_public, unnest($17::text[]) reference, unnest($18::integer[]) first_voided,
+        unnest($19::text[]) opens, unnest($20::text[]) follows
+), stale AS (
+    SELECT session_id FROM batch WHERE {_STALE}
+), stored AS (
+    {_INSERT} WHERE session_id NOT IN (SELECT session_id FROM stale)
+    ORDER BY session_id, seq  -- one order for every process, so that batches cannot deadlock
+)
+SELECT ARRAY(SELECT session_id::text FROM stale), count(pg_notify('{CHANNEL}', news)) FROM unnest($21::text[]) news
+"""
+# On a quiet server every batch has one row, and the arrays would cost more than the commit.
+_APPEND_ONE = f"""
+WITH batch AS (
+    SELECT
+        $1::uuid session_id, $2::integer seq, $3::bytea header, $4::bytea body, $5::bytea next_seed,
+        (SELECT $6::bytea) idempotency_key,  -- seeing a null, PostgreSQL would plan each row anew
+        $7::bytea request_hash, $8::text granted_seat, $9::bytea token_hash, $10::bytea token_salt,
+        $11::bytea first_seed, $12::text hash, $13::text seat, $14::text readers, $15::text fight,
+        $16::boolean fight_is_public, $17::text reference, $18::integer first_voided, $19::text opens, $20::text follows
+)
+{_INSERT} WHERE ({_STALE}) IS NOT TRUE
+RETURNING true, pg_notify('{CHANNEL}', $21)
+"""
+
+
+async def append(pool: Pool, rows: list[Row], news: News) -> set[str]:
+    """The sessions whose rows stayed out."""
+    sessions = {row[0] for row in rows}
+    payloads = news.payloads(sessions)
+    if len(rows) == 1:
+        return set() if await pool.fetchval(_APPEND_ONE, *rows[0], *payloads) else sessions
+    return set(await pool.fetchval(_APPEND_MANY, *zip(*rows, strict=True), payloads))
+
+
+def row(submission: Submission, written: Written, follows: str | None) -> Row:
+    """`follows` is the hash that the log must end at, for the first row of each session in a batch."""
+    entry, grant = written.entry, submission.grant
+    header, body = entry.header, entry.body
+    public = header.visibility == "public"
+    return (
+        header.session,
+        header.seq,
+        entry.header_bytes,
+        entry.body_bytes,
+        written.next_seed,
+        submission.key,
+        submission.request_hash,
+        *((grant.seat, grant.token_hash, grant.salt, grant.first_seed) if grant else (None,) * 4),
+        entry.hash,
+        header.seat,
+        None if public else " ".join(header.readers),
+        header.notice.fight or body.fight,
+        public or header.notice.fight is not None,
+        body.reference,
+        min(body.voids) if body.voids else None,
+        " ".join(map(str, body.opens)) if body.opens else None,
+        follows,
+    )
