@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import fcntl
 import http.client
 import ipaddress
 import signal
@@ -15,19 +14,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from arbitre.service import lan
 from arbitre.service.logs import log_as_json
 from arbitre.service.settings import Settings
 from arbitre.service.store.cluster import ClusterError, default_data_dir, private_postgres
 from arbitre.service.store.data_dir import kept_secret, make_data_dir
 from arbitre.service.store.migrate import UnfitDatabase, check_database, migrate
 from arbitre.service.workers import run_workers
-
-# SIOCGIFFLAGS and SIOCGIFADDR, on Linux or else on macOS and the BSDs.
-_GET_FLAGS, _GET_ADDRESS = (0x8913, 0x8915) if sys.platform == "linux" else (0xC0206911, 0xC0206921)
-# IFF_UP, IFF_BROADCAST and IFF_RUNNING: a connected Wi-Fi or Ethernet, not the loopback or a VPN's tunnel.
-_ON_A_LAN = 0x1 | 0x2 | 0x40
-_VIRTUAL_INTERFACES = ("br-", "bridge", "docker", "lxcbr", "lxdbr", "podman", "vboxnet", "veth", "virbr", "vmnet")
-_CONTAINER_MARKS = ("/.dockerenv", "/run/.containerenv")
 
 
 class ServeError(Exception):
@@ -109,28 +102,6 @@ def _own_address(address: str) -> str:
     return "127.0.0.1" if ipaddress.ip_address(address).is_unspecified else address
 
 
-def _lan_addresses() -> list[str]:
-    """Read from the network interfaces, so that nothing is sent and no name is looked up."""
-    addresses = []
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-        for _, name in socket.if_nameindex():
-            request = name.encode().ljust(64, b"\0")
-            with suppress(OSError):  # it has no IPv4 address
-                flags = int.from_bytes(fcntl.ioctl(handle, _GET_FLAGS, request)[16:18], sys.byteorder)
-                if flags & _ON_A_LAN == _ON_A_LAN and not name.startswith(_VIRTUAL_INTERFACES):
-                    addresses.append(socket.inet_ntoa(fcntl.ioctl(handle, _GET_ADDRESS, request)[20:24]))
-    return addresses
-
-
-def _for_phones(port: int) -> str:
-    urls = " or ".join(f"http://{address}:{port}" for address in _lan_addresses())
-    if not urls:
-        return "none found. Look for it in this machine's network settings"
-    if any(Path(mark).exists() for mark in _CONTAINER_MARKS):
-        return f"{urls} (in a container: phones may need its host's address and published port instead)"
-    return urls
-
-
 def _greeting(settings: Settings, address: str, port: int, data_dir: Path, kept_key: str | None) -> str:
     own = _own_address(address)
     url = f"http://[{own}]:{port}" if ":" in own else f"http://{own}:{port}"
@@ -139,7 +110,7 @@ def _greeting(settings: Settings, address: str, port: int, data_dir: Path, kept_
     if ipaddress.ip_address(address).is_loopback:
         lines.append("  For phones on your network, start it with --host 0.0.0.0")
     elif own != address:
-        lines.append(f"  Address on your network, for phones: {_for_phones(port)}")
+        lines.append(f"  Address on your network, for phones: {lan.for_phones(port)}")
     lines.append(f"  API reference: {url}/docs")
     if not settings.database_url:
         lines.append(f"  Data: {data_dir}")

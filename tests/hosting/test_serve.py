@@ -6,15 +6,15 @@ import signal
 import socket
 import stat
 import subprocess
-import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
-from arbitre.service import serve
+from arbitre.service import lan
 from arbitre.service.store.postmaster import read_pid_file
 from tests.postgres import new_database, query
 from tests.serving import ARBITRE, clean_environment, running_server
@@ -139,30 +139,26 @@ def test_on_every_address_it_prints_those_that_phones_can_open(database_url):
 
 def test_the_address_for_phones_is_a_connected_wifi_or_ethernet(monkeypatch):
     interfaces = {
-        "lo": (0x49, "127.0.0.1"),
-        "eth0": (0x1003, "192.168.0.7"),  # unplugged
-        "eth1": (0x1043, None),
-        "docker0": (0x1043, "172.17.0.1"),
-        "tun0": (0x10D1, "10.8.0.2"),
-        "wlan0": (0x1043, "192.168.1.20"),
+        "lo": ("up,loopback,running", "127.0.0.1"),
+        "eth0": ("up,broadcast", "192.168.0.7"),  # unplugged
+        "eth1": ("up,broadcast,running", "fe80::1"),
+        "docker0": ("up,broadcast,running", "172.17.0.1"),
+        "tun0": ("up,pointopoint,running", "10.8.0.2"),
+        "wlan0": ("up,broadcast,running", "192.168.1.20"),
     }
-
-    def ioctl(_, question, request):
-        flags, address = interfaces[request.rstrip(b"\0").decode()]
-        if question == serve._GET_FLAGS:
-            return request[:16] + flags.to_bytes(2, sys.byteorder)
-        if address is None:
-            raise OSError
-        return request[:20] + socket.inet_aton(address)
-
-    monkeypatch.setattr(serve.socket, "if_nameindex", lambda: list(enumerate(interfaces)))
-    monkeypatch.setattr(serve.fcntl, "ioctl", ioctl)
-    monkeypatch.setattr(serve, "_CONTAINER_MARKS", ())
-    assert serve._for_phones(8000) == "http://192.168.1.20:8000"
-    monkeypatch.setattr(serve, "_CONTAINER_MARKS", (__file__,))
-    assert "in a container" in serve._for_phones(8000)
-    del interfaces["wlan0"]
-    assert "none found" in serve._for_phones(8000)
+    states = {name: SimpleNamespace(isup="running" in flags, flags=flags) for name, (flags, _) in interfaces.items()}
+    addresses = {
+        name: [SimpleNamespace(family=socket.AF_INET6 if ":" in address else socket.AF_INET, address=address)]
+        for name, (_, address) in interfaces.items()
+    }
+    monkeypatch.setattr(lan.psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(lan.psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(lan, "_CONTAINER_MARKS", ())
+    assert lan.for_phones(8000) == "http://192.168.1.20:8000"
+    monkeypatch.setattr(lan, "_CONTAINER_MARKS", (__file__,))
+    assert "in a container" in lan.for_phones(8000)
+    del addresses["wlan0"]
+    assert "none found" in lan.for_phones(8000)
 
 
 def test_a_key_file_that_no_header_could_match_is_refused(database_url, tmp_path):
