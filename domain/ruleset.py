@@ -82,6 +82,10 @@ class Notice(Output, frozen=True):
 class Options(Struct, frozen=True):
     """A rule set's options. Every field has a default, and all are written out in the log."""
 
+    def in_words(self, lang: Lang) -> dict[str, tuple[str, str]]:
+        """By field: what people call the option, and its value."""
+        raise NotImplementedError
+
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 

@@ -12,11 +12,32 @@ class Lang(StrEnum):
     def __call__(self, en: str, fr: str) -> str:
         return fr if self is Lang.FR else en
 
+    def yes_or_no(self, value: bool) -> str:
+        return self("yes", "oui") if value else self("no", "non")
+
     def listing(self, items: Sequence[str]) -> str:
         """A, B and C."""
         if len(items) < 2:
             return "".join(items)
         return f"{', '.join(items[:-1])} {self('and', 'et')} {items[-1]}"
+
+
+def de(name: str) -> str:
+    """French elides and contracts: de Gaultier, d'Isaure, du Veilleur."""
+    if name[:1].casefold() in tuple("aàâeéèêiîïoôuœ"):
+        return f"d'{name}"
+    return _contracted(name, "de", {"le": "du", "les": "des"})
+
+
+def au(name: str) -> str:
+    """À Gaultier, au Veilleur."""
+    return _contracted(name, "à", {"le": "au", "les": "aux"})
+
+
+def _contracted(name: str, preposition: str, with_article: dict[str, str]) -> str:
+    article, _, rest = name.partition(" ")
+    joined = with_article.get(article.lower())
+    return f"{joined} {rest}" if joined and rest else f"{preposition} {name}"
 
 
 _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")

@@ -17,8 +17,6 @@ export interface Game<State = any, Options = any> {
   Play: ComponentType<{ table: Table<State> }>;
   /** Fields, each with a `hint`, named `options.<key>.<option>`. `value` starts as the defaults, or the table's own. */
   Options: ComponentType<{ value: Options; onChange(value: Options): void }>;
-  /** Each option's name and value, in words, for the entry that changes it. */
-  optionsInWords(options: Options): Record<keyof Options, [name: string, value: string | number | boolean]>;
   /** A state at a glance, with no controls, for a step of a replay or a what-if. It may be 280 px wide. */
   Summary: ComponentType<{ state: State; fight?: string }>;
   /** An entry's dice. Without an answer, the log draws its `rolls` plainly. */

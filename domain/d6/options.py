@@ -5,9 +5,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from arbitre.domain.d6 import health
 from arbitre.domain.records import Sight
 from arbitre.domain.refusal import Invalid
 from arbitre.domain.ruleset import Options
+from arbitre.domain.words import Lang
 
 WildOne = Literal["complication", "cancel"]
 WildDie = Literal["always", "not_on_damage", "never"]
@@ -31,6 +33,26 @@ class D6Options(Options, frozen=True):
     """How many Character Points one throw may take. Default: 2."""
     lasting_wounds: bool = False
     """Whether wounds add up and take dice away. Default: false."""
+
+    def in_words(self, lang: Lang) -> dict[str, tuple[str, str]]:
+        reading = lang("cancels", "annulation") if self.wild_one == "cancel" else "complication"
+        scope = {
+            "always": lang("all", "tous"),
+            "not_on_damage": lang("all but damage and resistance", "tous sauf dégâts et résistance"),
+            "never": lang("none", "aucun"),
+        }[self.wild_die]
+        rows = zip(health.RESULTS["character"][1:], self.damage_table, strict=True)
+        table = ", ".join(f"{health.in_words(result, lang)} {least}" for result, least in rows)
+        return {
+            "wild_one": (lang("a 1 on the wild die", "un 1 au dé libre"), reading),
+            "wild_die": (lang("rolls with a wild die", "jets avec dé libre"), scope),
+            "damage_table": (lang("damage table", "table de dégâts"), table),
+            "max_character_points": (
+                lang("Character Points on one roll", "points de personnage par jet"),
+                str(self.max_character_points),
+            ),
+            "lasting_wounds": (lang("lasting wounds", "blessures durables"), lang.yes_or_no(self.lasting_wounds)),
+        }
 
 
 def check_options(options: D6Options, sight: Sight) -> None:

@@ -20,14 +20,14 @@ from arbitre.domain.de_jdr.sheets import (
     known_sheet,
     with_points,
 )
-from arbitre.domain.de_jdr.terms import CHARACTERISTICS, Archetype, Armour, Nature, Weapon, de, element_key, term
+from arbitre.domain.de_jdr.terms import CHARACTERISTICS, Archetype, Armour, Nature, Weapon, element_key, term
 from arbitre.domain.explanation import Explanation
 from arbitre.domain.fields import Id, Name
 from arbitre.domain.records import Changes, Character
 from arbitre.domain.refusal import Invalid, Refusal
 from arbitre.domain.ruleset import Command, Event
 from arbitre.domain.table import Table
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, de
 
 Immunities = Annotated[list[Name], Meta(max_length=20)]
 _FOR_THE_MJ = ("archetype", "level", "npc", "nature", "immunities")

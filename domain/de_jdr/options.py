@@ -6,11 +6,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from arbitre.domain.de_jdr.spells import ATTACKS, FRIENDLY_REACHES, SPELLS, DeJdrSpell
-from arbitre.domain.de_jdr.terms import Archetype, Armour, Die, Weapon
+from arbitre.domain.de_jdr.terms import Archetype, Armour, Die, Weapon, term
 from arbitre.domain.fields import Output
 from arbitre.domain.records import Sight
 from arbitre.domain.refusal import Invalid
 from arbitre.domain.ruleset import Options
+from arbitre.domain.words import Lang
 
 DEFAULT_DIE: Die = 10
 
@@ -37,6 +38,16 @@ class DeJdrOptions(Options, frozen=True):
     """The weapons and armour of each archetype, checked when a sheet takes them. Default: nothing is limited."""
     spells: Annotated[tuple[DeJdrSpell, ...], Meta(max_length=100)] = ()
     """Spells that are added to the game's, or replace those with the same id."""
+
+    def in_words(self, lang: Lang) -> dict[str, tuple[str, str]]:
+        book, none = spellbook(self), lang("none", "aucun")
+        limited = lang.listing([term(each.archetype, lang) for each in self.proficiencies]) or none
+        spells = lang.listing([book[spell.id].title(lang) for spell in self.spells]) or none
+        return {
+            "die": (lang("the die", "le dé"), f"d{self.die}"),
+            "proficiencies": (lang("archetypes with limited gear", "archétypes à l'équipement limité"), limited),
+            "spells": (lang("the table's own spells", "sorts propres à la table"), spells),
+        }
 
 
 def spellbook(options: DeJdrOptions) -> dict[str, DeJdrSpell]:

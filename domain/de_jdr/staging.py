@@ -19,14 +19,14 @@ from arbitre.domain.de_jdr.fights import (
 )
 from arbitre.domain.de_jdr.options import DeJdrOptions
 from arbitre.domain.de_jdr.sheets import Sheet
-from arbitre.domain.de_jdr.terms import OutReason, de, goes_out
+from arbitre.domain.de_jdr.terms import OutReason, goes_out
 from arbitre.domain.explanation import Explanation
 from arbitre.domain.fields import Id, Input, Name, Output, Prose
 from arbitre.domain.records import Changes
 from arbitre.domain.refusal import Refusal
 from arbitre.domain.ruleset import Command, Event
 from arbitre.domain.table import Table
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, de
 
 
 class DeJdrEntrant(Input, frozen=True):

@@ -5,11 +5,11 @@ from typing import Literal
 from arbitre.domain.de_jdr import odds
 from arbitre.domain.de_jdr.actions import CASTERS, ONCE_A_FIGHT
 from arbitre.domain.de_jdr.spells import LEFT_BLANK, DeJdrSpell
-from arbitre.domain.de_jdr.terms import Action, ActionClass, OutReason, de, goes_out
+from arbitre.domain.de_jdr.terms import Action, ActionClass, OutReason, goes_out
 from arbitre.domain.de_jdr.throws import DeJdrThrow
 from arbitre.domain.explanation import Chance
 from arbitre.domain.fields import Output
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, au, de
 
 Result = Literal["out", "stunned", "resisted", "immune", "unaffected", "protected", "eluded", "spotted"]
 Hindrance = Literal[
@@ -152,6 +152,6 @@ class DeJdrStep(Output, frozen=True):
                 lands = odds.beating(attack.sides, len(attack.faces), len(defence.faces), attack.bonus - defence.bonus)
                 outcome = effect.told(self.name, lang)
                 if self.action != "vanish":
-                    outcome = lang(f"Against {self.name}, {outcome}", f"Face à {self.name}, {outcome}")
+                    outcome = lang(f"Against {self.name}, {outcome}", f"Face {au(self.name)}, {outcome}")
                 chances.append(Chance(outcome, float(lands if attack.total > defence.total else 1 - lands)))
         return chances

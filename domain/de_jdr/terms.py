@@ -77,11 +77,6 @@ def element_key(name: str) -> str:
     return _FRENCH_ELEMENTS.get(folded, folded)
 
 
-def de(name: str) -> str:
-    """French elides: de Gaultier, d'Isaure."""
-    return f"d'{name}" if name[:1].casefold() in tuple("aàâeéèêiîïoôuœ") else f"de {name}"
-
-
 def goes_out(name: str, reason: OutReason, lang: Lang) -> str:
     return {
         "defeated": lang(f"{name} is out", f"{name} est hors de combat"),

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from arbitre.domain.ruleset import Options
+from arbitre.domain.words import Lang
 
 Mode = Literal["solo", "duo"]
 
@@ -18,3 +19,10 @@ class DoubleJeuOptions(Options, frozen=True):
     """The stamina that fleeing costs. Default: 0."""
     combat_luck: bool = False
     """Whether a hero may test their luck on a wound, dealt or taken. Default: false."""
+
+    def in_words(self, lang: Lang) -> dict[str, tuple[str, str]]:
+        return {
+            "mode": (lang("readers", "lecteurs"), "2" if self.mode == "duo" else "1"),
+            "escape_cost": (lang("STAMINA lost by fleeing", "ENDURANCE perdue en fuyant"), str(self.escape_cost)),
+            "combat_luck": (lang("LUCK in combat", "CHANCE au combat"), lang.yes_or_no(self.combat_luck)),
+        }

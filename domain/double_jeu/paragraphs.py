@@ -11,7 +11,7 @@ from arbitre.domain.fields import Id
 from arbitre.domain.records import Changes, Record
 from arbitre.domain.refusal import Invalid
 from arbitre.domain.ruleset import Command, Event
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, au
 
 Paragraph = Annotated[int, Meta(ge=0, le=9999)]
 
@@ -114,7 +114,8 @@ class DoubleJeuJointChoice(Event, frozen=True):
             )
         if (other := self.partner_paragraph) is None:
             return lang(
-                f"{name} proposes paragraph {number} to {partner}", f"{name} propose le paragraphe {number} à {partner}"
+                f"{name} proposes paragraph {number} to {partner}",
+                f"{name} propose le paragraphe {number} {au(partner)}",
             )
         return lang(
             f"{name} proposes paragraph {number}, but {partner} prefers {other}",

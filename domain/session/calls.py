@@ -11,7 +11,7 @@ from arbitre.domain.refusal import Forbidden, Invalid, NotFound, Refusal
 from arbitre.domain.ruleset import Command, Event, Notice
 from arbitre.domain.ruling import Audience
 from arbitre.domain.table import Table
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, au
 
 Difficulty = Annotated[int, Meta(ge=1, le=1000)]
 CallStatus = Literal["pending", "answered", "withdrawn"]
@@ -97,7 +97,7 @@ class RollCalled(Event, frozen=True):
 
     def narrate(self, lang: Lang) -> str:
         text = lang(
-            f"{self.name} calls on {self.seat_name} for a roll", f"{self.name} demande un jet à {self.seat_name}"
+            f"{self.name} calls on {self.seat_name} for a roll", f"{self.name} demande un jet {au(self.seat_name)}"
         )
         if self.purpose:
             text += f" ({self.purpose})"
@@ -172,7 +172,7 @@ class CallWithdrawn(Event, frozen=True):
     def narrate(self, lang: Lang) -> str:
         return lang(
             f"{self.name} withdraws the call on {self.seat_name} for a roll",
-            f"{self.name} renonce au jet demandé à {self.seat_name}",
+            f"{self.name} renonce au jet demandé {au(self.seat_name)}",
         )
 
 

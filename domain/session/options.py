@@ -100,11 +100,19 @@ class OptionsChanged(Event, frozen=True):
     def narrate(self, lang: Lang) -> str:
         if not self.changed:
             return lang("The options stay as they were", "Les options restent les mêmes")
-        values = msgspec.to_builtins(self.options)
+        who = {"mj": ("the MJ", "le MJ"), "all": ("everyone", "tout le monde"), "never": ("nobody", "personne")}
+        words = {
+            "entered_dice": (
+                lang("who may enter real dice", "qui peut saisir de vrais dés"),
+                lang(*who[self.options.entered_dice]),
+            )
+        }
         for ruleset in RULESETS.values():
-            values |= values.get(ruleset.key, {})
-        told = [f"{name} = {msgspec.json.encode(values.get(name)).decode()}" for name in self.changed]
-        return lang("From now on, ", "Désormais, ") + lang.listing(told).replace('"', "")
+            if own := getattr(self.options, ruleset.key):
+                words |= own.in_words(lang)
+        # An export of a later release may name an option that this one lacks.
+        told = [lang(": ", " : ").join(words.get(name, (name,))) for name in self.changed]
+        return lang("From now on, ", "Désormais, ") + lang("; ", " ; ").join(told)
 
 
 class ChangeOptions(Command, frozen=True):

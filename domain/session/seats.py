@@ -8,7 +8,7 @@ from arbitre.domain.records import Changes, Seat
 from arbitre.domain.refusal import Forbidden, Refusal
 from arbitre.domain.ruleset import Command, Event
 from arbitre.domain.table import Table
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, au
 
 _ROLES = {"mj": ("co-MJ", "co-MJ"), "player": ("player", "joueur"), "spectator": ("spectator", "spectateur")}
 
@@ -122,7 +122,9 @@ class TokenReplaced(Event, frozen=True):
 
     def narrate(self, lang: Lang) -> str:
         if self.by_host:
-            return lang(f"The host gives {self.name} a new token", f"L'hébergeur donne un nouveau jeton à {self.name}")
+            return lang(
+                f"The host gives {self.name} a new token", f"L'hébergeur donne un nouveau jeton {au(self.name)}"
+            )
         return lang(f"{self.name} gets a new token", f"{self.name} reçoit un nouveau jeton")
 
 

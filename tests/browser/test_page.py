@@ -120,11 +120,11 @@ def test_links_are_replaced_and_revoked(visit, mj, lan_url):
             {"entered_dice": "all", "d6": {"wild_one": "cancel", "lasting_wounds": True}},
             "qui peut saisir de vrais dés : tout le monde ; blessures durables : oui ; un 1 au dé libre : annulation",
         ),
-        ("double-jeu", {"double_jeu": {"escape_cost": 2}}, "Endurance perdue en fuyant : 2"),
+        ("double-jeu", {"double_jeu": {"escape_cost": 2}}, "ENDURANCE perdue en fuyant : 2"),
         (
             "de-jdr",
             {"de_jdr": {"die": 20, "proficiencies": [{"archetype": "mage", "shield": False}]}},
-            "le dé : d20 ; archétypes à l'équipement limité : Mage",
+            "le dé : d20 ; archétypes à l'équipement limité : mage",
         ),
     ],
     ids=["d6", "double-jeu", "de-jdr"],

@@ -66,5 +66,9 @@ def test_a_follow_up_cannot_name_two_entries():
 def test_a_change_of_options_tells_the_new_values():
     game = Game("d6")
     game.play("change_options", {"options": {"entered_dice": "all", "d6": {"lasting_wounds": True}}})
-    assert game.text() == "From now on, entered_dice = all and lasting_wounds = true"
-    assert game.text("fr") == "Désormais, entered_dice = all et lasting_wounds = true"
+    assert game.text() == "From now on, who may enter real dice: everyone; lasting wounds: yes"
+    assert game.text("fr") == "Désormais, qui peut saisir de vrais dés : tout le monde ; blessures durables : oui"
+    game.play("change_options", {"options": {"d6": {"damage_table": [1, 2, 3, 4, 5]}}})
+    assert game.text() == (
+        "From now on, damage table: stunned 1, wounded 2, incapacitated 3, mortally wounded 4, killed 5"
+    )

@@ -5,7 +5,6 @@ import { Problem } from "../../typescript/index.ts";
 import { Mistake } from "../kit/extras.tsx";
 import { Check, Command, Dialog, type EntryView, Notice, TextField, useTable } from "../kit/index.ts";
 import { say } from "../words.ts";
-import { entryText } from "./text.ts";
 
 export interface CorrectionProps {
   entry: EntryView;
@@ -22,7 +21,7 @@ export function Quoted({ seqs }: { seqs: number[] }) {
     <ul class="quoted">
       {seqs.map((seq) => (
         <li key={seq}>
-          <span class="seq">{seq}</span> {table.entry(seq) && entryText(table.entry(seq)!, table)}
+          <span class="seq">{seq}</span> {table.entry(seq)?.text}
         </li>
       ))}
     </ul>

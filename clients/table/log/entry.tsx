@@ -5,7 +5,6 @@ import type { Game } from "../game.ts";
 import { Badge, type EntryView, Icon, Throw, type ThrowProps, diceOf } from "../kit/index.ts";
 import { useTable } from "../store.ts";
 import { language, say, signed } from "../words.ts";
-import { entryText } from "./text.ts";
 
 export function throwsOf(entry: EntryView, game: Game): ThrowProps[] {
   if (entry.sealed) return [];
@@ -43,7 +42,7 @@ export function Entry(props: { entry: EntryView; game: Game; menu?: ComponentChi
           {throwsOf(entry, game).map((each) => (
             <Throw {...each} />
           ))}
-          <p class="entry-text">{entry.note?.text ?? entryText(entry, table)}</p>
+          <p class="entry-text">{entry.note?.text ?? entry.text}</p>
         </>
       )}
       {entry.reason && !entry.text.includes(entry.reason) && <p class="hint">{entry.reason}</p>}

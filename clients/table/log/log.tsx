@@ -12,7 +12,6 @@ import { count, number, say } from "../words.ts";
 import { AmendDialog } from "./amend.tsx";
 import { OpenDialog, VoidDialog, isPermanent } from "./corrections.tsx";
 import { Entry } from "./entry.tsx";
-import { entryText } from "./text.ts";
 
 const PAGE = 40;
 const DIALOGS = { amend: AmendDialog, void: VoidDialog, open: OpenDialog };
@@ -21,12 +20,11 @@ type Correction = keyof typeof DIALOGS;
 const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** A number leads to that entry. Anything else is looked for in the texts. */
-function found(table: Table, query: string): EntryView[] {
-  const { entries } = table;
+function found(entries: EntryView[], query: string): EntryView[] {
   const seq = /^(?:#|n[o°]\.?)?\s*(\d+)$/i.exec(query.trim())?.[1];
   if (seq) return entries.filter((entry) => entry.seq <= Number(seq));
   const wanted = plain(query.trim());
-  return wanted ? entries.filter((entry) => plain(entryText(entry, table)).includes(wanted)) : entries;
+  return wanted ? entries.filter(({ text }) => plain(text).includes(wanted)) : entries;
 }
 
 export function Log({ game }: { game: Game }) {
@@ -39,7 +37,7 @@ export function Log({ game }: { game: Game }) {
   const section = useRef<HTMLElement>(null);
   const arrivedAfter = useRef(table.info.last_seq).current;
 
-  const entries = useMemo(() => found(table, query), [table.entries, query]);
+  const entries = useMemo(() => found(table.entries, query), [table.entries, query]);
   const anchor = top === undefined ? -1 : entries.findIndex(({ seq }) => seq > top);
   const end = anchor < 0 ? entries.length : anchor;
   const start = Math.max(0, end - PAGE);
@@ -73,7 +71,7 @@ export function Log({ game }: { game: Game }) {
         />
       </header>
       <p class="unseen" aria-live="polite">
-        {latest && latest.seq > arrivedAfter && `${latest.seq}. ${entryText(latest, table)}`}
+        {latest && latest.seq > arrivedAfter && `${latest.seq}. ${latest.text}`}
       </p>
       {end < entries.length && (
         <div class="row pager">

@@ -3,7 +3,6 @@
 import type { Schemas } from "../../typescript/index.ts";
 import type { Game } from "../game.ts";
 import { Choice } from "../kit/fields.tsx";
-import { whoEntersDice } from "../log/text.ts";
 import { say } from "../words.ts";
 
 export type Options = Schemas["SessionOptions"];
@@ -51,7 +50,11 @@ export function OptionFields({ game, value, onChange }: Props) {
         name="options.entered_dice"
         value={value.entered_dice}
         onChange={(entered_dice) => onChange({ ...value, entered_dice })}
-        options={whoEntersDice.options().filter((who) => value.refereed || who.value !== "mj")}
+        options={[
+          ...(value.refereed ? [{ value: "mj", label: say("The MJ", "Le MJ") }] : []),
+          { value: "all", label: say("Everyone", "Tout le monde") },
+          { value: "never", label: say("Nobody", "Personne") },
+        ]}
         hint={say(
           "Dice thrown on the table can be typed in. They cannot be verified, so the log marks them.",
           "On peut saisir des dés lancés sur la table. Ils sont invérifiables : le journal les signale.",

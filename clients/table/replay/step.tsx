@@ -1,8 +1,7 @@
 /** One step of a replay: the dice, how they led to the outcome, the odds and the rules. */
 
 import type { ComponentChildren } from "preact";
-import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw, useTable } from "../kit/index.ts";
-import { entryText } from "../log/text.ts";
+import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw } from "../kit/index.ts";
 import { glossary, say, signed } from "../words.ts";
 
 export type ReplayStep = Schemas["ReplayStep"];
@@ -70,8 +69,6 @@ export function Changes({ step }: { step: ReplayStep }) {
 /** `children` go beside the account, under the odds. */
 export function Step({ step, children }: { step: ReplayStep; children: ComponentChildren }) {
   const { dice, voided } = step;
-  const table = useTable();
-  const entry = table.entry(step.seq);
   return (
     <article class={voided ? "step voided" : "step"} data-seq={step.seq}>
       <div class="stack">
@@ -90,7 +87,7 @@ export function Step({ step, children }: { step: ReplayStep; children: Component
           {step.opened && <Badge>{say("opened", "dévoilé")}</Badge>}
         </div>
         <p class="step-text" aria-live="polite">
-          {entry?.options_changed ? entryText(entry, table) : step.text}
+          {step.text}
         </p>
         {voided && <Notice tone="bad">{voided.text}</Notice>}
         {step.verdict_reasons.length > 0 && (

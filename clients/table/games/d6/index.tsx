@@ -2,7 +2,7 @@ import { type Game, type Schemas, say } from "../../kit/index.ts";
 import "./sheet.css";
 import "./forms.css";
 import { Actions, throws, told } from "./entries.tsx";
-import { Options, optionsInWords } from "./options.tsx";
+import { Options } from "./options.tsx";
 import { Play } from "./play.tsx";
 import { sample } from "./sample.ts";
 import { Summary } from "./summary.tsx";
@@ -19,7 +19,6 @@ export const d6: Game<Schemas["D6State"], Schemas["D6Options"]> = {
     ),
   Play,
   Options,
-  optionsInWords,
   Summary,
   throws,
   told,

@@ -1,16 +1,9 @@
-import { Check, Choice, NumberField, type Schemas, Stepper, glossary, say } from "../../kit/index.ts";
+import { Check, Choice, NumberField, type Schemas, Stepper, say } from "../../kit/index.ts";
 import { conditionName } from "./words.ts";
 
 type Values = Schemas["D6Options"];
 
 const RESULTS = ["stunned", "wounded", "incapacitated", "mortally_wounded", "killed"];
-
-const wildOne = glossary({ complication: ["complication", "complication"], cancel: ["cancels", "annulation"] });
-const wildDie = glossary({
-  always: ["All", "Tous"],
-  not_on_damage: ["Not damage or resistance", "Sauf dégâts et résistance"],
-  never: ["None", "Aucun"],
-});
 
 export function Options({ value, onChange }: { value: Values; onChange(value: Values): void }) {
   const bind = <Key extends keyof Values>(key: Key) => ({
@@ -43,7 +36,11 @@ export function Options({ value, onChange }: { value: Values; onChange(value: Va
       <Choice
         label={say("Rolls with a wild die", "Jets avec dé libre")}
         {...bind("wild_die")}
-        options={wildDie.options()}
+        options={[
+          { value: "always", label: say("All", "Tous") },
+          { value: "not_on_damage", label: say("Not damage or resistance", "Sauf dégâts et résistance") },
+          { value: "never", label: say("None", "Aucun") },
+        ]}
         hint={say(
           "On a 6, the wild die is thrown again and adds up.",
           "Sur un 6, le dé libre se relance et s'additionne.",
@@ -94,20 +91,4 @@ export function Options({ value, onChange }: { value: Values; onChange(value: Va
       </fieldset>
     </>
   );
-}
-
-export function optionsInWords(options: Values): Record<keyof Values, [string, string | number | boolean]> {
-  const thresholds = RESULTS.map(
-    (result, row) => `${conditionName(result).toLowerCase()} ${options.damage_table[row]}`,
-  );
-  return {
-    wild_one: [say("a 1 on the wild die", "un 1 au dé libre"), wildOne(options.wild_one)],
-    wild_die: [say("rolls with a wild die", "jets avec dé libre"), wildDie(options.wild_die).toLowerCase()],
-    lasting_wounds: [say("lasting wounds", "blessures durables"), options.lasting_wounds],
-    max_character_points: [
-      say("Character Points on one roll", "points de personnage par jet"),
-      options.max_character_points,
-    ],
-    damage_table: [say("damage table", "table de dégâts"), thresholds.join(", ")],
-  };
 }

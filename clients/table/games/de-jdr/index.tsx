@@ -2,7 +2,7 @@ import { type Game, type Schemas, type Table, say } from "../../kit/index.ts";
 import { FightSummary } from "./fight.tsx";
 import { type State, fightName, inPlay, kindOf, useSpells } from "./model.ts";
 import { MendRound } from "./modifiers.tsx";
-import { OptionsForm, optionsInWords } from "./options.tsx";
+import { OptionsForm } from "./options.tsx";
 import { Play } from "./play.tsx";
 import { throwsOf, told } from "./round.tsx";
 import { sample } from "./sample.ts";
@@ -44,7 +44,6 @@ export const deJdr: Game<State, Schemas["DeJdrOptions"]> = {
     ),
   Play,
   Options: OptionsForm,
-  optionsInWords,
   Summary,
   throws: throwsOf,
   told,

@@ -61,18 +61,6 @@ export function OptionsForm({ value, onChange }: Bound<Options>) {
   );
 }
 
-export function optionsInWords({ die, proficiencies, spells }: Options): Record<keyof Options, [string, string]> {
-  const listed = (names: string[]) => names.join(", ") || say("none", "aucun");
-  return {
-    die: [say("the die", "le dé"), `d${die}`],
-    proficiencies: [
-      say("archetypes with limited gear", "archétypes à l'équipement limité"),
-      listed(proficiencies.map((each) => archetype(each.archetype))),
-    ],
-    spells: [say("the table's own spells", "sorts propres à la table"), listed(spells.map(spellName))],
-  };
-}
-
 function Proficiencies({ value, onChange }: Bound<Proficiency[]>) {
   const weapons = weapon.options().filter(({ value }) => value !== "unarmed");
   const armours = armour.options().filter(({ value }) => value !== "none");

@@ -73,11 +73,6 @@ export const doubleJeu: Game<State, Chosen> = {
     ),
   Play,
   Options,
-  optionsInWords: ({ mode, combat_luck, escape_cost }) => ({
-    mode: [say("readers", "lecteurs"), mode === "duo" ? 2 : 1],
-    combat_luck: [say("luck in combat", "la Chance au combat"), combat_luck],
-    escape_cost: [say("stamina lost by fleeing", "Endurance perdue en fuyant"), escape_cost],
-  }),
   Summary,
   throws,
   told,
