@@ -76,7 +76,9 @@ async def append(pool: Pool, rows: list[Row], news: News) -> set[str]:
     payloads = news.payloads(sessions)
     if len(rows) == 1:
         return set() if await pool.fetchval(_APPEND_ONE, *rows[0], *payloads) else sessions
-    return set(await pool.fetchval(_APPEND_MANY, *zip(*rows, strict=True), payloads))
+    # About half the columns are all nulls, which `unnest` supplies for an empty array.
+    columns = [() if column.count(None) == len(rows) else column for column in zip(*rows, strict=True)]
+    return set(await pool.fetchval(_APPEND_MANY, *columns, payloads))
 
 
 def row(submission: Submission, written: Written, follows: str | None) -> Row:
