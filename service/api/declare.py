@@ -55,7 +55,7 @@ def command(
         accepted = await call.store.submit(shape.submission(call, caller, body, shape.command(call, body)))
         head, entry = accepted.head, accepted.entry
         (view,) = await call.store.views(head, call.viewer(caller.seat, head, proof=proof), [entry])
-        return replace(view, receipt=accepted.receipt or await call.store.keys.receipt(head, entry))
+        return replace(view, receipt=await call.store.receipt(accepted))
 
     return Operation(
         id=id,

@@ -116,6 +116,9 @@ class Store:
             await self.sessions.refresh(slot)
         return Accepted(entry, grant, slot.head)
 
+    async def receipt(self, accepted: Accepted) -> str:
+        return accepted.receipt or await self.keys.receipt(accepted.head, accepted.entry)
+
     def wind_down(self, seconds: float) -> None:
         """End the streams now. Whatever still waits for the database after that long fails as if it were away."""
         self.feeds.close()

@@ -164,7 +164,7 @@ async def _seat_token(call: Call, accepted: Accepted, callers_secret: str) -> Se
             f"Remplacez le jeton de la place {grant.seat} par une nouvelle requête.",
             seq=seq,
         )
-    return SeatToken(grant.seat, token, seq, await call.store.keys.receipt(head, accepted.entry))
+    return SeatToken(grant.seat, token, seq, await call.store.receipt(accepted))
 
 
 async def _add_seat(call: Call) -> SeatToken:
