@@ -11,6 +11,11 @@ from arbitre.service.log.head import Grant
 _TOKEN = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.[A-Za-z0-9_-]{43}")
 
 
+def bearer_in(authorization: str) -> str:
+    scheme, _, token = authorization.strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 def session_of(token: str) -> str | None:
     match = _TOKEN.fullmatch(token)
     return match[1] if match else None

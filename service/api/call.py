@@ -38,8 +38,7 @@ class Call:
         self.toll: Toll = request.scope["state"]["toll"]
         self._headers = dict(reversed(list(request.scope["headers"])))  # of two with one name, the first counts
         self.lang = language(self.header("accept-language"))
-        scheme, _, token = self.header("authorization").partition(" ")
-        self.bearer = token.strip() if scheme.lower() == "bearer" else ""
+        self.bearer = tokens.bearer_in(self.header("authorization"))
 
     def header(self, name: str) -> str:
         return self._headers.get(name.lower().encode(), b"").decode("latin-1").strip()

@@ -11,7 +11,7 @@ from litestar import Request, Response, get
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from arbitre.service import metrics
+from arbitre.service import metrics, tokens
 from arbitre.service.api import problems
 from arbitre.service.api.rates import Limiter, RateLimited, Toll, rate_limits
 from arbitre.service.settings import Settings
@@ -96,8 +96,8 @@ def metrics_handler(key: str | None) -> HTTPRouteHandler:
 def _require_key(request: Request[Any, Any, Any], key: str) -> None:
     toll: Toll = request.scope["state"]["toll"]
     toll.require_good_standing()
-    scheme, _, given = request.headers.get("authorization", "").strip().partition(" ")
-    if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(), key.encode()):
+    given = tokens.bearer_in(request.headers.get("authorization", ""))
+    if not hmac.compare_digest(given.encode(), key.encode()):
         toll.pay_for_bad_token()
         raise _key_required()
 
