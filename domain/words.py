@@ -22,6 +22,11 @@ class Lang(StrEnum):
         return f"{', '.join(items[:-1])} {self('and', 'et')} {items[-1]}"
 
 
+def numeral(number: int) -> str:
+    """With a true minus sign."""
+    return str(number).replace("-", "−")
+
+
 def de(name: str) -> str:
     """French elides and contracts: de Gaultier, d'Isaure, du Veilleur."""
     if name[:1].casefold() in tuple("aàâeéèêiîïoôuœ"):

@@ -7,12 +7,12 @@ from arbitre.domain.d6.bands import Band, Difficulty
 from arbitre.domain.d6.explaining import explanation, have_odds, shape
 from arbitre.domain.d6.planning import D6Table, Planner, Side, planned, scale_bonus
 from arbitre.domain.d6.pools import D6Pool
-from arbitre.domain.d6.throws import D6Throw, rolls_of, signed, spend, throw, told, what, working
+from arbitre.domain.d6.throws import D6Throw, rolls_of, spend, throw, told, what, working
 from arbitre.domain.explanation import Chance, Explanation
 from arbitre.domain.records import Changes
 from arbitre.domain.refusal import Invalid
 from arbitre.domain.ruleset import Command, Event
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, numeral
 
 OpposedKind = Literal["attack", "contest"]
 
@@ -40,7 +40,7 @@ class D6Check(Event, frozen=True):
         return f"{self.actor.name}, {against(self.actor, self.difficulty, lang)}, {outcome}"
 
     def explain(self, lang: Lang) -> Explanation:
-        actor, total = self.actor, signed(self.actor.total)
+        actor, total = self.actor, numeral(self.actor.total)
         if self.difficulty is None or self.band is None:
             outcome = lang(f"{actor.name} throws {total} or more", f"{actor.name} fait {total} ou plus")
             return explanation([actor], lang, [], chances=chance_against(actor, actor.total, True, outcome))
@@ -170,12 +170,12 @@ def versus(actor: D6Throw, opponent: D6Throw, lang: Lang) -> str:
 
 
 def duel(actor: D6Throw, opponent: D6Throw, outcome: str, lang: Lang) -> str:
-    one, other = signed(actor.total), signed(opponent.total)
+    one, other = numeral(actor.total), numeral(opponent.total)
     return lang(f"{one} against {other}: {outcome}.", f"{one} contre {other} : {outcome}.")
 
 
 def comparison(actor: D6Throw, difficulty: int, band: Band, lang: Lang) -> str:
-    total, label, gap = signed(actor.total), bands.in_words(band, lang), actor.total - difficulty
+    total, label, gap = numeral(actor.total), bands.in_words(band, lang), actor.total - difficulty
     if gap < 0:
         en, fr = f"{-gap} short", f"il manque {-gap}"
     else:

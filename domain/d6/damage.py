@@ -13,12 +13,12 @@ from arbitre.domain.d6.options import PRINTED_TABLE
 from arbitre.domain.d6.planning import D6Table, Party, Planner, Side, adjustment, planned, scale_bonus
 from arbitre.domain.d6.pools import D6Damage, D6Pool
 from arbitre.domain.d6.sheets import D6Weapon, DamageType, Kind, Scale, Sheet, code_of, find
-from arbitre.domain.d6.throws import D6Throw, rolls_of, signed, spend, throw, what, working
+from arbitre.domain.d6.throws import D6Throw, rolls_of, spend, throw, what, working
 from arbitre.domain.explanation import Chance, Explanation
 from arbitre.domain.records import Changes
 from arbitre.domain.refusal import Forbidden, Invalid, Refusal
 from arbitre.domain.ruleset import Command, Event
-from arbitre.domain.words import Lang, excerpt
+from arbitre.domain.words import Lang, excerpt, numeral
 
 
 class D6DamageRoll(Event, frozen=True):
@@ -57,9 +57,9 @@ class D6DamageRoll(Event, frozen=True):
             result += lang(" (condition: ", " (état : ") + f"{health.in_words(self.health.after.condition, lang)})"
         return lang(
             f"damage{weapon} {dealt}: {working(damage, lang)}; {who} resists with {resisted}: "
-            f"{working(resistance, lang)}; margin {signed(self.margin)}, {result}",
+            f"{working(resistance, lang)}; margin {numeral(self.margin)}, {result}",
             f"dégâts{weapon} {dealt} : {working(damage, lang)} ; {who} résiste avec {resisted} : "
-            f"{working(resistance, lang)} ; écart de {signed(self.margin)}, {result}",
+            f"{working(resistance, lang)} ; écart de {numeral(self.margin)}, {result}",
         )
 
     def explain(self, lang: Lang) -> Explanation:
@@ -76,7 +76,7 @@ class D6DamageRoll(Event, frozen=True):
         return rules
 
     def lines(self, lang: Lang) -> list[str]:
-        dealt, resisted, margin = signed(self.damage.total), signed(self.resistance.total), signed(self.margin)
+        dealt, resisted, margin = numeral(self.damage.total), numeral(self.resistance.total), numeral(self.margin)
         row, result = self._row(lang), health.in_words(self.result, lang)
         lines = [
             lang(
@@ -91,11 +91,11 @@ class D6DamageRoll(Event, frozen=True):
     def _row(self, lang: Lang) -> str:
         row, table = RESULTS[self.target].index(self.result), self.damage_table
         if row == 0:
-            return lang("Below ", "En dessous de ") + signed(table[0])
-        low = signed(table[row - 1])
+            return lang("Below ", "En dessous de ") + numeral(table[0])
+        low = numeral(table[row - 1])
         if row == len(table):
             return lang(f"From {low} up", f"À partir de {low}")
-        return lang(f"From {low} to ", f"De {low} à ") + signed(table[row] - 1)
+        return lang(f"From {low} to ", f"De {low} à ") + numeral(table[row] - 1)
 
     def chances(self, lang: Lang) -> list[Chance]:
         if not have_odds(self.damage, self.resistance):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from arbitre.domain.d6 import odds
 from arbitre.domain.d6.codes import DIE
 from arbitre.domain.d6.odds import Shape
-from arbitre.domain.d6.throws import D6Adjustment, D6Throw, Source, signed, what
+from arbitre.domain.d6.throws import D6Adjustment, D6Throw, Source, what
 from arbitre.domain.explanation import Chance, ExplainedDie, ExplainedModifier, ExplainedThrow, Explanation
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, numeral
 
 _SOURCES: dict[Source, tuple[str, str, str]] = {
     "force_point": ("force-point", "Force Point", "point de Force"),
@@ -106,7 +106,7 @@ def _wild_die(throw: D6Throw, lang: Lang) -> list[str]:
         ]
     if wild != [1]:
         return []
-    counted, cancelled = signed(throw.totals.complication), signed(throw.totals.cancel)
+    counted, cancelled = numeral(throw.totals.complication), numeral(throw.totals.cancel)
     if throw.complication:
         en = f"It counts, with a complication. Cancelled with the highest die, it would leave {cancelled}."
         fr = f"Il compte, avec une complication. Annulé avec le dé le plus fort, il laisserait {cancelled}."

@@ -4,12 +4,12 @@ from arbitre.domain.d6 import health
 from arbitre.domain.d6.explaining import explanation
 from arbitre.domain.d6.health import D6HealthChange
 from arbitre.domain.d6.initiative import D6Participant, Fight
-from arbitre.domain.d6.throws import D6Throw, signed, spend
+from arbitre.domain.d6.throws import D6Throw, spend
 from arbitre.domain.explanation import Chance, ExplainedDie, ExplainedThrow, Explanation
 from arbitre.domain.fields import Output
 from arbitre.domain.records import Changes
 from arbitre.domain.ruleset import Event
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, numeral
 
 
 class D6Initiative(Event, frozen=True):
@@ -30,7 +30,7 @@ class D6Initiative(Event, frozen=True):
 
     def order(self, lang: Lang) -> str:
         turns = [
-            f"{each.name} ({signed(each.initiative)})" for each in self.participants if each.initiative is not None
+            f"{each.name} ({numeral(each.initiative)})" for each in self.participants if each.initiative is not None
         ]
         order = ", ".join(turns) or lang("nobody can act", "personne ne peut agir")
         return lang(f"Round {self.round}, initiative: {order}", f"Round {self.round}, initiative : {order}")

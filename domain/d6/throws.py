@@ -13,7 +13,7 @@ from arbitre.domain.d6.sheets import Sheet, character_points_in_words, force_poi
 from arbitre.domain.dice import Dice
 from arbitre.domain.fields import Output
 from arbitre.domain.records import Changes
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, numeral
 
 Source = Literal["force_point", "weapon", "armour", "ability", "scale", "bonus_dice", "actions", "wounds", "stun"]
 
@@ -142,10 +142,6 @@ def spend(throws: Sequence[D6Throw | None], records: Changes) -> None:
             records.put(Sheet(id, replace(values, character_points=points, force_points=force)))
 
 
-def signed(number: int) -> str:
-    return str(number).replace("-", "−")
-
-
 def what(throw: D6Throw, lang: Lang) -> str:
     """`Blaster 5D+1`, with the points spent on it."""
     trait = throw.weapon or (throw.skill and skills.in_words(throw.skill, lang))
@@ -162,7 +158,7 @@ def working(throw: D6Throw, lang: Lang) -> str:
         if flat:
             text += f" {'−' if flat < 0 else '+'} {abs(flat)}"
     mishap = lang(" with a complication", " avec complication") if throw.complication else ""
-    return f"{text} = {signed(throw.total)}{mishap}"
+    return f"{text} = {numeral(throw.total)}{mishap}"
 
 
 @lru_cache(maxsize=64)

@@ -49,4 +49,4 @@ def _sheet(character: DeJdrCharacter, lang: Lang) -> Iterator[Fact]:
     yield from (fact(term(name, lang), str(points)) for name, points in asdict(character.characteristics).items())
     yield fact(lang("weapon", "arme"), term(character.weapon, lang))
     yield fact(lang("armour", "armure"), term(character.armour, lang))
-    yield fact(term("shield", lang), lang("yes", "oui") if character.shield else lang("no", "non"))
+    yield fact(term("shield", lang), lang.yes_or_no(bool(character.shield)))

@@ -10,7 +10,7 @@ from arbitre.domain.fields import Name, Output
 from arbitre.domain.ruleset import Command, Event
 from arbitre.domain.session.notation import DiceTerm, parse
 from arbitre.domain.table import Table
-from arbitre.domain.words import Lang
+from arbitre.domain.words import Lang, numeral
 
 _ODDS_DICE = 30
 _ODDS_FACES = 1000
@@ -94,7 +94,7 @@ class DiceRoll(Event, frozen=True):
             running = [0] * count + list(accumulate(ways + [0] * (count - 1)))
             ways = [high - low for high, low in zip(running[count:], running, strict=False)]
         lowest = self.modifier + sum(len(term.dice) * min(term.sign, term.sign * term.sides) for term in self.terms)
-        total = str(self.total).replace("-", "−")
+        total = numeral(self.total)
         outcome = lang(f"{self.name} throws {total} or more", f"{self.name} fait {total} ou plus")
         return [Chance(outcome, sum(ways[self.total - lowest :]) / sum(ways))]
 

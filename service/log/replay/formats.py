@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from arbitre.domain.explanation import ExplainedDie, ExplainedModifier, ExplainedThrow
-from arbitre.domain.words import Lang, one_line
+from arbitre.domain.words import Lang, numeral, one_line
 from arbitre.service.log.replay.shapes import Replay, ReplayChange, ReplayEnding, ReplayRule, ReplayStep
 
 Format = Literal["plain", "markdown", "bbcode"]
@@ -177,7 +177,7 @@ def _throw(throw: ExplainedThrow, lang: Lang) -> str:
     ]
     to_code = [f"{_adjustment(each)} {each.source}" for each in throw.modifiers if each.unit != "flat"]
     title = f"{throw.title} ({', '.join(to_code)})" if to_code else throw.title
-    working, total = " ".join(terms).removeprefix("+ "), str(throw.total).replace("-", "−")
+    working, total = " ".join(terms).removeprefix("+ "), numeral(throw.total)
     return f"{title}{_colon(lang)} {total if working in ('', total) else f'{working} = {total}'}"
 
 
