@@ -38,7 +38,7 @@ class _Packed(Struct, array_like=True):
     """The records that are gone, or that are or were secret. Only these are unpacked at once."""
 
 
-_read = msgspec.msgpack.Decoder(_Packed).decode
+read = msgspec.msgpack.Decoder(_Packed).decode
 
 
 def due(head: Head) -> bool:
@@ -92,10 +92,10 @@ async def _chain(pool: Pool, session: str, latest: int) -> list[Head]:
         fingerprint(),
     )
     try:
-        packed = _read(data or b"")
+        packed = read(data or b"")
         chain = await _chain(pool, session, min(packed.base_seq, latest - 1))
         base = chain[-1] if chain else Head(session)
-        return [*chain, _unpacked(packed, base)] if base.hash == packed.base_hash else []
+        return [*chain, unpack(packed, base)] if base.hash == packed.base_hash else []
     except msgspec.DecodeError:
         return []
 
@@ -118,11 +118,7 @@ def pack(head: Head, base: Head, changed: Collection[Key]) -> bytes:
     return msgspec.msgpack.encode(packed)
 
 
-def unpack(data: bytes, base: Head) -> Head:
-    return _unpacked(_read(data), base)
-
-
-def _unpacked(packed: _Packed, base: Head) -> Head:
+def unpack(packed: _Packed, base: Head) -> Head:
     stacks = dict(base.state.stacks)
     for name, shelf in packed.shelves.items():
         stacks[RECORDS[name]] = stacks.get(RECORDS[name], {}) | shelf

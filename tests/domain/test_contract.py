@@ -11,7 +11,7 @@ from arbitre.domain.rulesets import RULESETS
 from arbitre.domain.words import Lang
 from arbitre.service.log.entry import event_of, read_entry, ruling_of
 from arbitre.service.log.head import Head
-from arbitre.service.store.snapshots import pack, unpack
+from arbitre.service.store.snapshots import pack, read, unpack
 from tests.domain.random_games import played
 
 SEEDS = range(12)
@@ -71,7 +71,7 @@ def test_a_snapshot_gives_back_the_same_state(ruleset):
     for game in games(ruleset):
         for state in (State(), *game.states[::7]):
             base = Head(game.head.session, state)
-            loaded = unpack(pack(game.head, base, game.head.state.changed_since(state)), base)
+            loaded = unpack(read(pack(game.head, base, game.head.state.changed_since(state))), base)
             assert loaded == game.head and loaded.state.secret == game.head.state.secret
             assert records_of(loaded.state) == records_of(game.head.state)
 
