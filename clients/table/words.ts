@@ -47,6 +47,11 @@ export function count(n: number, en: [string, string], fr: [string, string]): st
   return `${number(n)} ${say(en[n === 1 ? 0 : 1], fr[n < 2 ? 0 : 1])}`;
 }
 
+const { compare } = new Intl.Collator(undefined, { numeric: true });
+
+/** "Guard 2" comes before "Guard 10". */
+export const byName = (a: { name: string }, b: { name: string }): number => compare(a.name, b.name);
+
 export const roleName = glossary({
   player: ["Player", "Joueur"],
   mj: ["MJ", "MJ"],

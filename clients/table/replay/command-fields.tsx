@@ -9,6 +9,8 @@ import { fieldName } from "./terms.ts";
 
 type CommandField = Schemas["CommandField"];
 
+const stepsOf = (path: string) => path.match(/[^.[\]]+/g)!;
+
 /** New values by path, as JSON text. `null` leaves the field out. */
 export type Edits = Record<string, string | null>;
 
@@ -26,7 +28,7 @@ export function useCommandFields(seq: number | undefined) {
 export function withEdits(command: object, edits: Edits): Record<string, unknown> {
   const edited = structuredClone(command) as Record<string, any>;
   for (const [path, text] of Object.entries(edits)) {
-    const steps = path.match(/[^.[\]]+/g)!;
+    const steps = stepsOf(path);
     const parent = steps.slice(0, -1).reduce((part, step) => part[step], edited);
     parent[steps.at(-1)!] = JSON.parse(text ?? "null");
   }
@@ -54,8 +56,7 @@ interface Props {
 }
 
 function shapeAt(shape: Shape | undefined, path: string): Shape | undefined {
-  const steps = path.match(/[^.[\]]+/g)!;
-  return steps.reduce((part, step) => part?.items ?? part?.properties?.[step], shape);
+  return stepsOf(path).reduce((part, step) => part?.items ?? part?.properties?.[step], shape);
 }
 
 export function CommandFields({ seq, fields, edits, onChange, alias }: Props) {

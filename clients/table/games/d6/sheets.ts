@@ -1,6 +1,6 @@
 /** Reading sheets and fights. A die code is held as its count of pips, three to a die. */
 
-import { type Schemas, type Table, say } from "../../kit/index.ts";
+import { type Schemas, type Table, byName, say } from "../../kit/index.ts";
 import SKILLS from "./skills.json";
 import { attributeName } from "./words.ts";
 
@@ -108,8 +108,7 @@ export function optionsOf(table: D6Table): Schemas["D6Options"] {
 
 /** By name: the state lists them by id, and an id that the server makes up is random. */
 export function inPlay(table: D6Table): Character[] {
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  return table.state.characters.filter(({ retired }) => !retired).sort((a, b) => compare(a.name, b.name));
+  return table.state.characters.filter(({ retired }) => !retired).sort(byName);
 }
 
 export function characterOf(table: D6Table, id: string | null | undefined): Character | undefined {

@@ -1,6 +1,6 @@
 /** The state's shapes, and the few figures that a sheet needs before the server has seen it. */
 
-import { type CommandBody, type Schemas, type Table, say, useFetched } from "../../kit/index.ts";
+import { type CommandBody, type Schemas, type Table, byName, say, useFetched } from "../../kit/index.ts";
 import { action, archetype, characteristic, spellName } from "./terms.ts";
 
 export type State = Schemas["DeJdrState"];
@@ -59,8 +59,7 @@ export function characterOf(state: State, id: string | undefined): Character | u
 }
 
 export function inPlay(state: State): Character[] {
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  return state.characters.filter(({ retired }) => !retired).sort((a, b) => compare(a.name, b.name));
+  return state.characters.filter(({ retired }) => !retired).sort(byName);
 }
 
 export function kindOf(character: Character): string {
