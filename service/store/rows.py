@@ -55,12 +55,12 @@ WITH batch AS (
 )
 SELECT ARRAY(SELECT session_id::text FROM stale), count(pg_notify('{CHANNEL}', news)) FROM unnest($21::text[]) news
 """
-# On a quiet server every batch has one row, and the arrays would cost more than the commit.
+# On a quiet server every batch has one row, and arrays would make the statement a third slower.
 _APPEND_ONE = f"""
 WITH batch AS (
     SELECT
         $1::uuid session_id, $2::integer seq, $3::bytea header, $4::bytea body, $5::bytea next_seed,
-        (SELECT $6::bytea) idempotency_key,  -- seeing a null, PostgreSQL would plan each row anew
+        (SELECT $6::bytea) idempotency_key,  -- seeing a null, PostgreSQL might plan each row anew
         $7::bytea request_hash, $8::text granted_seat, $9::bytea token_hash, $10::bytea token_salt,
         $11::bytea first_seed, $12::text hash, $13::text seat, $14::text readers, $15::text fight,
         $16::boolean fight_is_public, $17::text reference, $18::integer first_voided, $19::text opens, $20::text follows
