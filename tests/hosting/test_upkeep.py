@@ -124,8 +124,17 @@ def test_a_new_key_is_logged_in_every_session_and_old_receipts_still_verify(own_
         assert set(report.verdicts) == {"verified"}
 
 
-def test_a_change_of_key_that_was_cut_short_is_finished_by_the_next(own_http, own_url, monkeypatch):
-    seats = [Seat.opening(own_http) for _ in range(8)]
+@pytest.fixture
+def empty_service(postgres_url):
+    """Sessions are taken in the order of their random ids, so those of other tests could fill a page."""
+    url = new_database(postgres_url)
+    with serving("--database-url", url) as http:
+        yield http, url
+
+
+def test_a_change_of_key_that_was_cut_short_is_finished_by_the_next(empty_service, monkeypatch):
+    http, url = empty_service
+    seats = [Seat.opening(http) for _ in range(8)]
     pages = roster.pages
 
     async def one_page(pool):
@@ -133,23 +142,25 @@ def test_a_change_of_key_that_was_cut_short_is_finished_by_the_next(own_http, ow
         raise ConnectionResetError
 
     async def rotate():
-        async with open_store(own_url) as store:
+        async with open_store(url) as store:
             await rotation.rotate(store)
 
     monkeypatch.setattr(roster, "_PAGE", 3)
     monkeypatch.setattr(roster, "pages", one_page)
     with pytest.raises(ConnectionResetError):
         asyncio.run(rotate())
-    key, meanwhile = newest_key(own_http), Seat.opening(own_http)
+    key, meanwhile = newest_key(http), Seat.opening(http)
     assert {seat.read()["public_key"] == key for seat in seats} == {True, False}
     monkeypatch.setattr(roster, "pages", pages)
-    assert "had been cut short" in done_here("rotate-key", "--database-url", own_url)
-    assert newest_key(own_http) == meanwhile.read()["public_key"] == key
+    assert "had been cut short" in done_here("rotate-key", "--database-url", url)
+    assert newest_key(http) == meanwhile.read()["public_key"] == key
     assert changes(meanwhile) == []
     assert [changes(seat) for seat in seats] == [[key]] * len(seats)
 
 
-def test_a_session_being_opened_with_the_old_key_gets_the_new_one(postgres_url):
+def test_a_session_being_opened_with_the_old_key_gets_the_new_one(empty_service):
+    http, url = empty_service
+
     async def open_during_rotation():
         blocker = await asyncpg.connect(url)
         async with open_store(url) as store, blocker.transaction():
@@ -163,8 +174,6 @@ def test_a_session_being_opened_with_the_old_key_gets_the_new_one(postgres_url):
         await blocker.close()
         return await opening
 
-    url = new_database(postgres_url)
-    with serving("--database-url", url) as http:
-        mj = asyncio.run(open_during_rotation())
-        assert changes(mj) == [newest_key(http)]
-        assert mj.verify().ok
+    mj = asyncio.run(open_during_rotation())
+    assert changes(mj) == [newest_key(http)]
+    assert mj.verify().ok
