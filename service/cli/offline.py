@@ -13,14 +13,12 @@ import click
 import msgspec
 
 from arbitre.domain.kernel.refusal import NotFound
-from arbitre.domain.kernel.words import Lang, excerpt, one_line
+from arbitre.domain.kernel.words import Lang, one_line
 
 if TYPE_CHECKING:
     from arbitre.service.log.export import Export
     from arbitre.service.log.replay.formats import Format
-    from arbitre.service.log.verifier import Report
 
-MOST_LISTED = 20
 OUT_OF_MEMORY = 5
 
 
@@ -57,34 +55,16 @@ def read_or_exit(file: BinaryIO, lang: Lang) -> "Export":
 
 @contextmanager
 def _within_memory(lang: Lang) -> Iterator[None]:
+    from arbitre.service.log import summary
+
     # Written beforehand, since there may be no room for it afterwards.
-    sentence = lang(
-        "Out of memory: this says nothing of the log. Checking it takes up to twice the size of the file.",
-        "Mémoire insuffisante : cela ne dit rien du journal. Le vérifier demande jusqu'à deux fois sa taille.",
-    )
+    sentence = summary.out_of_memory(lang)
     try:
         yield
     except MemoryError as error:
         clear_frames(error.__traceback__)
         say(sentence, err=True)
         sys.exit(OUT_OF_MEMORY)
-
-
-def _missing_game(export: "Export", lang: Lang) -> str | None:
-    """What to say if the log's game is not installed."""
-    from arbitre.domain.games.registry import RULESETS
-
-    try:
-        game = msgspec.json.decode(export.entries[0])["body"]["event"]["session_opened"]["ruleset"]
-    except (msgspec.DecodeError, LookupError, TypeError, RecursionError, UnicodeError):
-        return None  # The verification reports it.
-    if not isinstance(game, str) or game in RULESETS:
-        return None
-    return lang(
-        f'The game "{excerpt(game)}" is not installed here, so its rules were not checked. Install its package.',
-        f"Le jeu « {excerpt(game)} » n'est pas installé ici : ses règles n'ont pas été vérifiées. "
-        "Installez son paquet.",
-    )
 
 
 @click.command()
@@ -98,6 +78,7 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None, lang: Lan
     Exits 0 when no entry failed, 1 when one did or a receipt does not fit, 2 when FILE is not a log, 3 when the
     log is newer than this verifier, and 5 when memory runs out.
     """
+    from arbitre.service.log import summary
     from arbitre.service.log.verifier import verify as verify_export
 
     export = read_or_exit(file, lang)
@@ -107,57 +88,9 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None, lang: Lan
     quiet = count < 2000 or not sys.stderr.isatty()
     with click.progressbar(length=count, file=sys.stderr, hidden=quiet, update_min_steps=500) as bar:
         report = verify_export(export, receipts, key, lang, bar.update)
-    for line in _told(report, len(receipts), lang):
+    for line in summary.lines(export, report, len(receipts), lang):
         say(line)
-    if missing := _missing_game(export, lang):
-        say(missing)
-    sys.exit(_status(report))
-
-
-def _not_checked(lang: Lang) -> str:
-    return lang(
-        "NOT CHECKED: this verifier does not know the rules of some entries. Update Arbitre, or install its game.",
-        "NON VÉRIFIÉ : les règles de certaines entrées sont inconnues ici. Mettez Arbitre à jour, ou installez le jeu.",
-    )
-
-
-def _status(report: "Report") -> int:
-    return 1 if report.failed else 3 if report.newer else 0
-
-
-def _told(report: "Report", receipts: int, lang: Lang) -> Iterator[str]:
-    yield lang("Session ", "Partie ") + report.session
-    yield lang("Key ", "Clé ") + report.public_key
-    for seat, dice in report.dice.items():
-        yield lang(
-            f"Dice of {seat}: {dice.drawn} from its seeds, {dice.entered} entered by hand",
-            f"Dés de {seat} : {dice.drawn} tirés de ses graines, {dice.entered} saisis à la main",
-        )
-    for verdict, en, fr in (("unconfirmed", "is unconfirmed", "non confirmée"), ("failed", "FAILED", "EN ÉCHEC")):
-        findings = [finding for finding in report.findings if finding.verdict == verdict]
-        for finding in findings[:MOST_LISTED]:
-            yield lang(f"Entry {finding.seq} {en}: ", f"Entrée {finding.seq} {fr} : ") + "; ".join(finding.reasons)
-        if (others := len(findings) - MOST_LISTED) > 0:
-            yield lang(f"… and {others} more", f"… et {others} de plus")
-    yield from report.faults
-    total, count = len(report.findings), report.verdicts
-    yield lang(
-        f"{total} entries: {count['verified']} verified, {count['sealed']} sealed, "
-        f"{count['unconfirmed']} unconfirmed, {count['failed']} failed",
-        f"Entrées : {total}. Vérifiées : {count['verified']}. Secrètes : {count['sealed']}. "
-        f"Non confirmées : {count['unconfirmed']}. En échec : {count['failed']}",
-    )
-    if report.failed:
-        yield lang("FAILED: this log does not hold.", "ÉCHEC : ce journal ne tient pas.")
-    elif report.newer:
-        yield _not_checked(lang)
-    elif receipts:
-        yield lang("OK: the log holds, and so does each receipt given.", "OK : le journal tient, et chaque reçu aussi.")
-    else:
-        yield lang(
-            "OK: the log holds. To rule out a rewrite by the host, add a receipt kept earlier with --receipt.",
-            "OK : le journal tient. Pour exclure une réécriture par l'hébergeur, ajoutez un reçu avec --receipt.",
-        )
+    sys.exit(summary.status(report))
 
 
 @click.command()
@@ -188,13 +121,14 @@ def replay(
     Exits 0 when the whole log holds, 1 when it does not, 2 when FILE is not a log or has nothing to tell,
     3 when it is newer than this verifier, and 5 when memory runs out.
     """
+    from arbitre.service.log import summary
     from arbitre.service.log.replay import formats
     from arbitre.service.log.replay.offline import OfflineReplay, without_secrets
     from arbitre.service.log.replay.steps import secret_fight
     from arbitre.service.log.verifier import verify as verify_export
 
     export = read_or_exit(file, lang)
-    if missing := _missing_game(export, lang):
+    if missing := summary.missing_game(export, lang):
         say(missing, err=True)
     shown = export if secrets or format == "json" else without_secrets(export)
     try:
@@ -222,7 +156,7 @@ def replay(
             say(line)
     report = told.verification.report() if shown is export else verify_export(export, lang=lang)
     if report.newer and not report.failed:
-        say(_not_checked(lang), err=True)
+        say(summary.not_checked(lang), err=True)
         sys.exit(3)
     if report.failed:
         en = "FAILED: this log does not hold. `arbitre verify` tells where."
