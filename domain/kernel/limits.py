@@ -21,6 +21,12 @@ REPLAY_BYTES = 8 * 2**20
 LINKS = 200
 SEAT_PLEDGES = 4
 SHARE_MILLISECONDS = 800
+CHARACTERS = 10_000
+FIGHTS = 5_000
+CALLS = 10_000
+DEADLINES = 200
+AMENDMENTS = 100
+STATE_BYTES = 16 * 2**20
 ENTRIES = 250_000
 # A full session still takes the entries that keep it safe, such as a new token.
 LAST_SEQ = 2 * ENTRIES

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from arbitre.domain.kernel.fields import Role
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, gc=False):
     """One fact of the game. Subclasses hold only immutable values, and are changed with `replace`."""
 
     SUBJECT: ClassVar[str]
@@ -57,7 +57,7 @@ class Character(Record, frozen=True):
     retired: bool = False
 
 
-class Secret(Struct, frozen=True):
+class Secret(Struct, frozen=True, gc=False):
     """A sealed entry, who may read it besides the MJs, and the entries that it amends or redoes."""
 
     seq: int
@@ -65,7 +65,7 @@ class Secret(Struct, frozen=True):
     amends: tuple[int, ...] = ()
 
 
-class Version(Struct, frozen=True):
+class Version(Struct, frozen=True, gc=False):
     value: Record | None
     secrets: frozenset[Secret] = frozenset()
 
@@ -97,6 +97,14 @@ def _unpacker(kind: type[Record]) -> Callable[[Raw], list[tuple[Record | None, f
     return msgpack.Decoder(list[tuple[kind | None, frozenset[Secret]]]).decode  # type: ignore[valid-type]
 
 
+def _packed(stack: Stack | Raw) -> Raw:
+    return stack if isinstance(stack, Raw) else Raw(msgpack.encode([(v.value, v.secrets) for v in stack]))
+
+
+def _weight(id: str, stack: Stack | Raw) -> int:
+    return len(id) + len(_packed(stack)) if stack else 0
+
+
 class State(Struct, frozen=True):
     """The fold of a log up to entry `seq`. Never changed in place: successive states share what they can."""
 
@@ -105,6 +113,8 @@ class State(Struct, frozen=True):
     """Read them with `stack`. Those of a snapshot stay packed until then: most of a campaign is not read again."""
     secret: frozenset[Key] = frozenset()
     """The records that have a secret version, so that finding them does not take a look at every other."""
+    weight: int | None = None
+    """The bytes of its records, packed. Only a host keeps count, by starting from 0."""
 
     def stack(self, kind: type[Record], id: str) -> Stack:
         shelf = self.stacks.get(kind)
@@ -126,7 +136,11 @@ class State(Struct, frozen=True):
                 shelves[kind].pop(id, None)
         turned = {key for key, stack in changes.items() if bool(stack and stack[-1].secrets) != (key in self.secret)}
         stacks = {kind: shelf for kind, shelf in (self.stacks | shelves).items() if shelf}
-        return State(self.seq, stacks, self.secret ^ turned if turned else self.secret)
+        weight = self.weight
+        if weight is not None:
+            for (kind, id), stack in changes.items():
+                weight += _weight(id, stack) - _weight(id, self.stacks.get(kind, {}).get(id, ()))
+        return State(self.seq, stacks, self.secret ^ turned if turned else self.secret, weight)
 
     def with_opened(self, opened: Collection[int]) -> "State":
         stacks = ((key, self.stack(*key)) for key in self.secret)
@@ -151,8 +165,7 @@ class State(Struct, frozen=True):
         return changed
 
     def packed(self, kind: type[Record], id: str) -> Raw:
-        stack = self.stacks.get(kind, {}).get(id, ())
-        return stack if isinstance(stack, Raw) else Raw(msgpack.encode([(v.value, v.secrets) for v in stack]))
+        return _packed(self.stacks.get(kind, {}).get(id, ()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and self.seq == other.seq and not self.changed_since(other)

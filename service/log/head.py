@@ -8,7 +8,7 @@ from hashlib import sha256
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arbitre.domain import retrial, typed_commands
+from arbitre.domain import retrial, room, typed_commands
 from arbitre.domain.fold import evolve
 from arbitre.domain.kernel.contract import Command
 from arbitre.domain.kernel.history import History
@@ -47,7 +47,7 @@ def _link_hash(relay: str, user_hash: bytes) -> bytes:
 
 class Head(Struct, frozen=True):
     session: str
-    state: State = State()
+    state: State = State(weight=0)
     hash: str = NO_PREVIOUS
     seeds: dict[str, bytes] = {}
     """Each seat's pending seed. They must never leave the host."""
@@ -133,6 +133,7 @@ def write(
     at, order = at or now(), typed_commands.spelled_out(head.state, order, history)
     require_due(head.clocks, head.state, order, at)
     order = named(order, history, entropy)
+    room.require_room(head.state, order, history)
     seed = head.seeds.get(order.seat) or new_seed(entropy)
     return _written(head, decide(head.state, order, seed, history), grant, history, entropy, at)
 
@@ -149,11 +150,12 @@ def write_all(
     if not retrial.is_retrial(order):
         return [write(head, order, grant, history, entropy, at)]
     written: list[Written] = []
-    at = at or now()
+    at, before = at or now(), head.state
     for resolution in retrial.resolutions(head.state, order, history):
         logged = replace(resolution, seed=head.seeds[resolution.seat].hex())
         written.append(_written(head, logged, None, history, entropy, at))
         head = written[-1].head
+    room.require_room_for(before, head.state, order.seat)
     return written
 
 

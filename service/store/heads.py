@@ -3,24 +3,32 @@
 import asyncio
 from collections import OrderedDict
 
+from arbitre.domain.kernel.records import State
 from arbitre.service.log.head import Head
 from arbitre.service.store.database import Pool
 from arbitre.service.store.loading import catch_up, load
 
 CACHED_SESSIONS = 4_000
-CACHED_RECORDS = 40_000
-"""In all sessions together, since one long campaign weighs as much as hundreds of new sessions."""
+CACHED_BYTES = 64 * 2**20
+"""In all sessions together, since one long campaign weighs as much as thousands of new sessions."""
+
+
+def memory_of(state: State) -> int:
+    """About what a head takes once all its records are unpacked."""
+    return 2_000 + 300 * state.size + 4 * (state.weight or 0)
 
 
 class CachedHead:
     """One session in this process. Its head is always a committed one."""
 
-    __slots__ = ("base", "contended", "correcting", "head", "loading", "saving", "size")
+    __slots__ = ("base", "contended", "correcting", "head", "loading", "saving", "size", "weight")
 
     def __init__(self, session: str) -> None:
         self.head = Head(session)
         self.size = 0
-        """Its records, when they were last counted."""
+        """What it counts for in the cache, in bytes."""
+        self.weight: int | None = 0
+        """Its state's, when that was worked out."""
         self.base: Head | None = None
         """What its next snapshot may build on."""
         self.saving = asyncio.Lock()
@@ -39,7 +47,7 @@ class HeadCache:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._heads: OrderedDict[str, CachedHead] = OrderedDict()
-        self._records = 0
+        self._bytes = 0
 
     def of(self, session: str) -> CachedHead:
         if cached := self._heads.get(session):
@@ -50,14 +58,16 @@ class HeadCache:
         return cached
 
     def _make_room(self, cached: CachedHead) -> None:
-        size = cached.head.state.size
-        self._records, cached.size = self._records + size - cached.size, size
-        while len(self._heads) > (1 if self._records > CACHED_RECORDS else CACHED_SESSIONS):
+        if (state := cached.head.state).weight != cached.weight:
+            # Even the largest leaves some room, or else it and any other would push each other out in turn.
+            size = min(memory_of(state), CACHED_BYTES * 3 // 4)
+            self._bytes, cached.size, cached.weight = self._bytes + size - cached.size, size, state.weight
+        while self._bytes > CACHED_BYTES or len(self._heads) > CACHED_SESSIONS:
             self._forget(next(iter(self._heads)))
 
     def _forget(self, session: str) -> None:
         if cached := self._heads.pop(session, None):
-            self._records -= cached.size
+            self._bytes -= cached.size
 
     def peek(self, session: str) -> Head | None:
         cached = self._heads.get(session)

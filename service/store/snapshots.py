@@ -9,6 +9,7 @@ from collections.abc import Collection
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from arbitre.domain.catalogue import RECORDS
 from arbitre.domain.kernel.records import Key, State
@@ -35,6 +36,7 @@ class _Packed(Struct, array_like=True):
     marked: list[tuple[str, str]]
     """The records that are gone, or that are or were secret. Only these are unpacked at once."""
     clocks: Clocks
+    weight: int | None
 
 
 read = msgspec.msgpack.Decoder(_Packed).decode
@@ -106,7 +108,9 @@ def pack(head: Head, base: Head, changed: Collection[Key]) -> bytes:
         shelves[_NAMES[kind]][id] = state.packed(kind, id)
         if id not in state.stacks.get(kind, ()) or key in state.secret or key in base.state.secret:
             marked.append((_NAMES[kind], id))
-    packed = _Packed(head.seq, head.hash, head.seeds, head.tokens, base.seq, base.hash, shelves, marked, head.clocks)
+    packed = _Packed(
+        head.seq, head.hash, head.seeds, head.tokens, base.seq, base.hash, shelves, marked, head.clocks, state.weight
+    )
     return msgspec.msgpack.encode(packed)
 
 
@@ -116,4 +120,5 @@ def unpack(packed: _Packed, base: Head) -> Head:
         stacks[RECORDS[name]] = stacks.get(RECORDS[name], {}) | shelf
     state = State(packed.seq, stacks, base.state.secret)
     state = state.with_stacks({(RECORDS[name], id): state.stack(RECORDS[name], id) for name, id in packed.marked})
+    state = replace(state, weight=packed.weight)
     return Head(base.session, state, packed.hash, packed.seeds, packed.tokens, packed.clocks)

@@ -95,7 +95,7 @@ def test_a_snapshot_whose_base_is_lost_is_ignored(url):
 
 
 def test_a_large_session_pushes_the_least_recent_out_of_the_cache(url, monkeypatch):
-    monkeypatch.setattr(heads, "CACHED_RECORDS", 100)
+    monkeypatch.setattr(heads, "CACHED_BYTES", 60_000)
 
     async def check():
         async with open_store(url) as store:

@@ -75,6 +75,17 @@ class Limits(Output, frozen=True):
     """How deep the brackets of a free roll may go."""
     roll_repeats: int
     """How many times a free roll may be repeated, as in `3#1d20`."""
+    session_characters: int
+    """The retired included. A player's count leaves out those hidden from them."""
+    session_fights: int
+    """Past ones included, as for `session_calls`."""
+    session_calls: int
+    session_deadlines: int
+    """Those that are running."""
+    state_bytes: int
+    """Past this, a session takes no new character, fight, call or long text on a sheet. Play goes on."""
+    entry_amendments: int
+    """How many times in a row one entry can be amended."""
 
 
 class ServerInfo(Output, frozen=True):
@@ -148,6 +159,12 @@ LIMITS = Limits(
     longest_deadline=limits.LONGEST_DEADLINE,
     seat_webhooks=SEAT_WEBHOOKS,
     import_bytes=limits.IMPORT_BYTES,
+    session_characters=limits.CHARACTERS,
+    session_fights=limits.FIGHTS,
+    session_calls=limits.CALLS,
+    session_deadlines=limits.DEADLINES,
+    state_bytes=limits.STATE_BYTES,
+    entry_amendments=limits.AMENDMENTS,
 )
 
 

@@ -1,0 +1,109 @@
+"""How much a session may hold. These limits are the host's and no rule, so a log that is past them still verifies.
+
+A seat is held to what it may see, so that a refusal tells it nothing of the secrets, until the whole is twice that.
+"""
+
+from arbitre.domain.fold import evolve
+from arbitre.domain.kernel import limits
+from arbitre.domain.kernel.contract import FollowUp
+from arbitre.domain.kernel.deadlines import Deadline
+from arbitre.domain.kernel.history import History
+from arbitre.domain.kernel.orders import Order
+from arbitre.domain.kernel.records import Character, Record, Seat, Sight, State, Version
+from arbitre.domain.kernel.refusal import Refusal
+from arbitre.domain.referee import decide
+from arbitre.domain.session.calls import RollCall
+
+_SMALL_CHANGE = 256
+"""The bytes that an entry may add to a full session: enough to retire a character, or to end a fight."""
+
+
+def require_room(state: State, order: Order, history: History | None) -> None:
+    """In a session that is at a limit, the order is first tried on made-up dice, so that no refusal rests on a die."""
+    replaced = order.command.seq if isinstance(order.command, FollowUp) else order.envelope.amends
+    if history and replaced and len(history.line(replaced)) >= limits.AMENDMENTS:
+        decide(state, order, bytes(32), history)  # Whoever may not read that entry learns nothing of it.
+        raise Refusal(
+            "too_many_amendments",
+            f"An entry can be amended {limits.AMENDMENTS} times. Void it, and play it anew.",
+            f"Une entrée se corrige au plus {limits.AMENDMENTS} fois. Annulez-la, puis rejouez-la.",
+        )
+    if _is_heavy(state) or _at_their_limit(state):
+        tried = decide(state, order, bytes(32), history)
+        after = evolve(state, tried, history.copy() if history else None)
+        require_room_for(state, after, order.seat, in_play=bool(tried.all_rolls))
+
+
+def require_room_for(state: State, after: State, seat: str, *, in_play: bool = False) -> None:
+    """What dice do to the state is always let through, so that a fight under way can be played out."""
+    sight = Sight(state, state.public(Seat, seat))
+    for kind, most in _at_their_limit(state).items():
+        if _count(after, kind) > _count(state, kind) and (
+            _count(state, kind) >= 2 * most or len(sight.all(kind)) >= most
+        ):
+            raise _too_many(kind, most)
+    if _is_heavy(state):
+        new = any(_count(after, kind) > _count(state, kind) for kind in _limited(after) if kind is not Deadline)
+        grows = not in_play and (after.weight or 0) - (state.weight or 0) > _SMALL_CHANGE
+        if (new or grows) and max((state.weight or 0) // 2, _weight_seen(sight)) >= limits.STATE_BYTES:
+            mib = limits.STATE_BYTES // 2**20
+            raise Refusal(
+                "state_too_large",
+                f"A session's sheets, notes, fights and calls take {mib} MiB at most. "
+                "Erase some notes, or carry on in another session.",
+                f"Les fiches, notes, combats et demandes d'une partie font au plus {mib} Mio. "
+                "Effacez des notes, ou continuez dans une autre partie.",
+            )
+
+
+def _limited(state: State) -> dict[type[Record], int]:
+    fights = {kind: limits.FIGHTS for kind in state.stacks if kind.SUBJECT == "fight"}
+    return {Character: limits.CHARACTERS, RollCall: limits.CALLS, Deadline: limits.DEADLINES, **fights}
+
+
+def _at_their_limit(state: State) -> dict[type[Record], int]:
+    if state.size < min(limits.CHARACTERS, limits.FIGHTS, limits.CALLS, limits.DEADLINES):
+        return {}
+    return {kind: most for kind, most in _limited(state).items() if _count(state, kind) >= most}
+
+
+def _count(state: State, kind: type[Record]) -> int:
+    return len(state.stacks.get(kind, ()))
+
+
+def _is_heavy(state: State) -> bool:
+    return (state.weight or 0) >= limits.STATE_BYTES
+
+
+def _weight_seen(sight: Sight) -> int:
+    state = sight.state
+    known = {key: (Version(record),) if (record := sight.get(*key)) else () for key in state.secret}
+    return state.with_stacks(known).weight or 0
+
+
+def _too_many(kind: type[Record], most: int) -> Refusal:
+    if kind is Character:
+        return Refusal(
+            "too_many_characters",
+            f"A session holds {most} characters, the retired included. Reuse a sheet, or carry on in another session.",
+            f"Une partie compte au plus {most} personnages, même retirés du jeu. "
+            "Réutilisez une fiche, ou continuez dans une autre partie.",
+        )
+    if kind is RollCall:
+        return Refusal(
+            "too_many_calls",
+            f"A session holds {most} calls, past ones included. Ask in words, or carry on in another session.",
+            f"Une partie compte au plus {most} demandes de jet, même passées. "
+            "Demandez de vive voix, ou continuez dans une autre partie.",
+        )
+    if kind is Deadline:
+        return Refusal(
+            "too_many_deadlines",
+            f"A session has {most} deadlines running at most. Lift one first.",
+            f"Une partie a au plus {most} délais en cours. Levez-en un d'abord.",
+        )
+    return Refusal(
+        "too_many_fights",
+        f"A session holds {most} fights, past ones included. Carry on in another session.",
+        f"Une partie compte au plus {most} combats, même terminés. Continuez dans une autre partie.",
+    )
