@@ -15,7 +15,7 @@ export type {
   Schemas,
   SessionInfo,
 } from "./routes.ts";
-export { type PlayOptions, type Seat, type Witnessed, join } from "./seat.ts";
+export { type JoinOptions, type PlayOptions, type Seat, type Witnessed, join } from "./seat.ts";
 export { type OpenOptions, Server } from "./server.ts";
 export type { FollowOptions } from "./stream.ts";
 export type { ClientOptions } from "./transport.ts";

@@ -17,6 +17,13 @@ export interface PlayOptions {
   key?: string;
 }
 
+export interface JoinOptions extends ClientOptions {
+  /** Arbitre's address, for a token that comes with no link. */
+  server?: string;
+  /** With a relay's token: the platform's id of the user whose seat to take, as given to `/relayed-seats`. */
+  user?: string;
+}
+
 export interface Witnessed {
   /**
    * True when this device saw that the host did not choose the dice. False for a blind roll, whose nonce comes back
@@ -30,7 +37,7 @@ export interface Witnessed {
 const RETRY_WINDOW = 5 * 60_000;
 
 /** Take a seat, from an invitation link or from a token and `server`. */
-export async function join(linkOrToken: string, options: ClientOptions & { server?: string } = {}): Promise<Seat> {
+export async function join(linkOrToken: string, options: JoinOptions = {}): Promise<Seat> {
   const seat = new Seat(parseInvitation(linkOrToken, options.server, options.language), options);
   await seat.refresh();
   return seat;
@@ -43,18 +50,25 @@ export class Seat {
   readonly server: string;
   readonly session: string;
   readonly token: string;
+  /** The user that a relay's token acts for. */
+  readonly user?: string;
   private readonly root: string;
   private readonly transport: Transport;
   private readonly memory: Memory;
   private queue: Promise<unknown> = Promise.resolve();
 
   /** Use `join` or `Server.open`. */
-  constructor({ server, session, token }: Invitation, options: ClientOptions) {
+  constructor({ server, session, token }: Invitation, options: JoinOptions) {
+    const { user } = options;
+    // An empty id would take the relay's own seat, and a number loses digits of a Discord id.
+    if (user !== undefined && !(typeof user === "string" && /^[!-~]{1,200}$/.test(user)))
+      throw new TypeError("`user` must be the platform's id as text: 1 to 200 ASCII characters, with no space.");
+    this.user = user;
     this.server = server;
     this.session = session;
     this.token = token;
     this.root = `/v1/sessions/${session}`;
-    this.transport = new Transport(server, { ...options }, token);
+    this.transport = new Transport(server, { ...options }, token, user);
     this.memory = new Memory(session, options.storage);
   }
 
@@ -64,6 +78,7 @@ export class Seat {
 
   /** The link that gives this seat to whoever holds it. */
   get link(): string {
+    if (this.user) throw new TypeError("This link would hold the relay's token. Ask `/seats/{seat}/tokens` for one.");
     return invitationLink(this.server, this.token);
   }
 

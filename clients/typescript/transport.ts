@@ -45,6 +45,7 @@ export class Transport {
     readonly address: string,
     readonly options: ClientOptions,
     private readonly token?: string,
+    private readonly user?: string,
   ) {}
 
   get say(): Say {
@@ -99,6 +100,7 @@ export class Transport {
     const headers = new Headers({ Accept: accept, "Accept-Language": languageOf(this.options.language) });
     const body = call.body === undefined ? undefined : toJson(call.body);
     if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
+    if (this.user) headers.set("Arbitre-User", this.user);
     if (call.key) headers.set("Idempotency-Key", call.key);
     if (body) headers.set("Content-Type", "application/json");
 

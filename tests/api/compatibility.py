@@ -1,6 +1,6 @@
 """What, between two of our OpenAPI documents, would break a shipped app or the code of one that regenerates its SDK.
 
-It reads only the subset of OpenAPI that service/api/document.py writes.
+It reads only the subset of OpenAPI that service/api/openapi/document.py writes.
 """
 
 from math import inf
@@ -73,17 +73,17 @@ class _Comparison:
             else:
                 yield f"{where}.{name}: is gone"
         was_required, now_required = set(old.get("required", ())), set(new.get("required", ()))
-        if request:
-            yield from (f"{where}.{name}: is now required" for name in sorted(now_required - was_required))
-            # Swift takes named arguments in one order only.
-            if [name for name in was if name in now] != [name for name in now if name in was]:
-                yield f"{where}: the order changed"
-            # Kotlin's constructors take them by position too.
-            elif early := [name for name in list(now)[: len(was.keys() & now.keys())] if name not in was]:
-                yield f"{where}.{early[0]}: is new, and comes before older fields"
-        else:
+        # An app builds replies too, for its own tests.
+        yield from (f"{where}.{name}: is now required" for name in sorted(now_required - was_required))
+        if not request:
             optional = (was_required - now_required) & now.keys()
             yield from (f"{where}.{name}: may now be missing" for name in sorted(optional))
+        # Swift takes named arguments in one order only.
+        if [name for name in was if name in now] != [name for name in now if name in was]:
+            yield f"{where}: the order changed"
+        # Kotlin's constructors take them by position too, and its destructuring reads them so.
+        elif early := [name for name in list(now)[: len(was.keys() & now.keys())] if name not in was]:
+            yield f"{where}.{early[0]}: is new, and comes before older fields"
 
 
 def _values(where, old, new, request):

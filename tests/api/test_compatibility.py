@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from arbitre.service.api.openapi.document import document
+from arbitre.service.api.openapi.released import listing
 from tests.api.compatibility import breaks
 
 RELEASES = sorted((Path(__file__).parents[1] / "frozen").glob("openapi-*.json"))
@@ -20,6 +21,11 @@ VISIBILITY = ("components", "schemas", "EntryVisibility")
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_the_api_has_not_broken_since_a_release(release):
     assert breaks(json.loads(release.read_bytes()), document()) == []
+
+
+def test_the_released_fields_are_those_of_the_last_release():
+    listed = Path(__file__).parents[2] / "openapi" / "released-fields.json"
+    assert listed.read_text(encoding="utf-8") == listing(json.loads(RELEASES[-1].read_bytes())), "See docs/sdks.md."
 
 
 def breaks_of(place, change):
@@ -89,6 +95,9 @@ def with_limit(**changes):
         ((*REQUEST, "properties", "readers", "items", "pattern"), "^a$", "RollDiceRequest.readers[]: pattern changed"),
         ((*VISIBILITY, "enum"), without("blind"), "EntryVisibility: no longer takes ['blind']"),
         ((*REPLY, "properties", "total"), GONE, "DiceRoll.total: is gone"),
+        ((*REPLY, "properties"), lambda old: dict(reversed(old.items())), "DiceRoll: the order changed"),
+        ((*REPLY, "properties"), lambda old: {"a": TEXT} | old, "DiceRoll.a: is new, and comes before older fields"),
+        ((*REPLY, "required"), plus("a"), "DiceRoll.a: is now required"),
         ((*REPLY, "properties", "total"), TEXT, "DiceRoll.total: its type changed"),
         ((*REPLY, "properties", "total", "format"), "int64", "DiceRoll.total: its type changed"),
         ((*REPLY, "properties", "total", "nullable"), True, "DiceRoll.total: may now be null"),
@@ -121,7 +130,7 @@ def test_a_renamed_model_is_a_break_although_the_json_is_the_same():
         ((*REQUEST, "properties", "label", "maxLength"), 100_000),
         ((*VISIBILITY, "enum"), plus("whispered")),
         (("components", "schemas", "EntryView", "properties", "card_drawn"), {"type": "object"}),
-        (REPLY, lambda old: old | {"properties": old["properties"] | {"a": TEXT}, "required": [*old["required"], "a"]}),
+        ((*REPLY, "properties"), lambda old: old | {"a": TEXT}),
     ],
 )
 def test_growth_is_let_through(place, change):

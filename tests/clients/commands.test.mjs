@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { URL, arbitre, table } from "./table.mjs";
+import { URL, arbitre, table, take } from "./table.mjs";
 
 const D6 = { notation: "20d6" };
 const length = async (seat) => (await seat.refresh()).last_seq;
@@ -260,4 +260,20 @@ test("a proxy's passing 404 or 522 is waited out, by a command and by the stream
   mishaps = [404, 522];
   for await (const entry of ann.follow({ after: 2 })) if (entry.seq === 3) break;
   assert.deepEqual(mishaps, []);
+});
+
+test("a relay's token plays and follows as one of its users, and is never given away as their link", async () => {
+  const { mj } = await table();
+  const { token } = await mj.play("/relays", { id: "bot", name: "Bot" });
+  const as = (user) => arbitre.join(token, { server: URL, user });
+  const user = "80351110224678912";
+  await assert.rejects(as(user), { code: "user_not_seated" });
+  const { id } = await (await as(undefined)).ask("/relayed-seats", { user, name: "Camille" });
+  const camille = await as(user);
+  const entry = await camille.play("/rolls", { ...D6, visibility: "private" });
+  assert.deepEqual([camille.id, entry.seat, entry.relayed_by, entry.witnessed], [id, id, "bot", true]);
+  const [followed] = await take(camille.follow({ after: entry.seq - 1 }), 1);
+  assert.equal(followed.dice_roll.total, entry.dice_roll.total);
+  assert.throws(() => camille.link, /relay's token/);
+  for (const wrong of ["", " ", null, Number(user)]) await assert.rejects(as(wrong), /`user` must be/);
 });

@@ -29,6 +29,7 @@ A referee for tabletop role-playing games. Every roll goes into a log with its s
 Replies may gain fields, kinds of entry and values in later releases: ignore those that you do not know.
 In a request, unknown fields are refused and `null` means "not given".
 `Accept-Language: fr` gives `text` and errors in French.
+A bot's relay adds `Arbitre-User: <user>` to any request of its session, to act as that user's seat: see `seatUser`.
 """
 _PROBLEMS = {
     400: ("BadRequest", "Malformed or out of range."),

@@ -18,6 +18,7 @@ from arbitre.domain.kernel.declaration import Misdeclared
 from arbitre.domain.kernel.decoding import without_null
 from arbitre.domain.kernel.envelope import ENVELOPE
 from arbitre.domain.kernel.fields import Input, Visibility
+from arbitre.service.api.openapi.released import released_fields
 from arbitre.service.api.openapi.samples import SAMPLES
 
 Schema = dict[str, Any]
@@ -27,6 +28,8 @@ _NAMES = {"Header": "EntryHeader"}
 # Every command takes it, so it is one type. Flutter and SwiftUI have a `Visibility` of their own.
 _VISIBILITY = "EntryVisibility"
 _INT32 = range(-(2**31), 2**31)
+# An entry holds every kind of event, and most routes reply with one.
+_struct_info = cache(inspect.type_info)
 
 
 class SameName(Misdeclared):
@@ -53,7 +56,8 @@ class Schemas:
         return new
 
     def of(self, kind: Any, *, request: bool) -> Schema:
-        return self._schema(without_null(inspect.type_info(kind)), request)
+        info = _struct_info(kind) if isinstance(kind, type) else inspect.type_info(kind)
+        return self._schema(without_null(info), request)
 
     def _schema(self, info: inspect.Type, request: bool) -> Schema:
         match info:
@@ -101,10 +105,12 @@ class Schemas:
         elif not request and issubclass(info.cls, Input):
             name = f"{name.removesuffix('Input')}Output" if name.endswith("Input") else f"Logged{name}"
         if self._take(name, info.cls, request):
-            self.components[name] = self._object(info, request) | _given(example=SAMPLES.get(name))
+            self.components[name] = self._object(info, request, released_fields().get(name)) | _given(
+                example=SAMPLES.get(name)
+            )
         return {"$ref": f"#/components/schemas/{name}"}
 
-    def _object(self, info: inspect.StructType, request: bool) -> Schema:
+    def _object(self, info: inspect.StructType, request: bool, released: dict[str, bool] | None) -> Schema:
         omits = info.cls.__struct_config__.omit_defaults
         notes = field_notes(info.cls)
         properties, required = {}, []
@@ -122,13 +128,15 @@ class Schemas:
                 name = info.cls.__name__ + field.name.title().replace("_", "")
                 self._take(name, info.cls, field.name)
                 properties[field.name] = self._named_list(name, properties[field.name])
-            if always_there:
+            # What a released reply gains is optional: an older host does not send it, nor older code pass it.
+            if always_there and (request or released is None or released.get(field.name)):
                 required.append(field.name)
+        order = [name for name in dict.fromkeys([*(released or ()), *properties]) if name in properties]
         return _given(
             type="object",
             description=prose(info.cls.__doc__) or None,
-            properties=properties,
-            required=required or None,
+            properties={name: properties[name] for name in order},
+            required=sorted(required, key=order.index) or None,
             additionalProperties=False if request and info.forbid_unknown_fields else None,
         )
 
