@@ -10,6 +10,8 @@ from arbitre.domain.kernel.setup import setup_of
 from arbitre.domain.session.corrections import OpenEntry, VoidEntry, require_clear
 from arbitre.domain.session.retrials import AnswerRetrial, AskRetrial, Supposition, proposal_in, proposed
 
+_CORRECTIONS = (OpenEntry, VoidEntry, FollowUp, AskRetrial, AnswerRetrial)
+
 
 def reaches_back_to(state: State, order: Order, history: History | None = None) -> int | None:
     """The earliest entry that the history must hold to decide this order. Most orders need none.
@@ -17,12 +19,13 @@ def reaches_back_to(state: State, order: Order, history: History | None = None) 
     Ask again with that history, since an entry may take earlier ones with it.
     """
     command = order.command
-    if order.envelope.amends or isinstance(command, OpenEntry | VoidEntry | FollowUp):
-        # Whoever has no right to it is refused with no history read.
-        if not _may_correct(state, order):
-            return state.seq
-        if isinstance(command, OpenEntry) and not order.envelope.amends:
-            return command.seq
+    if not (order.envelope.amends or isinstance(command, _CORRECTIONS)):
+        return None
+    # Whoever has no right to it is refused with no history read.
+    if not _may_correct(state, order):
+        return state.seq
+    if isinstance(command, OpenEntry) and not order.envelope.amends:
+        return command.seq
     cited = [order.envelope.amends] if order.envelope.amends else []
     if isinstance(command, FollowUp | VoidEntry):
         cited.append(command.seq)
@@ -41,17 +44,16 @@ def _may_correct(state: State, order: Order) -> bool:
     seat = state.public(Seat, order.seat)
     if seat is None or seat.role != "player":
         return seat is not None and seat.role == "mj"
-    return isinstance(order.command, FollowUp) or not (order.envelope.amends or setup_of(state).refereed)
+    return isinstance(order.command, FollowUp | AnswerRetrial) or not (
+        order.envelope.amends or setup_of(state).refereed
+    )
 
 
 def _retrial_asked(state: State, order: Order) -> Supposition | None:
     command = order.command
     if isinstance(command, AnswerRetrial) and (proposal := proposal_in(state, command.seq)):
         return proposed(proposal).supposition if command.agree and order.seat in proposal.awaiting else None
-    if not isinstance(command, AskRetrial) or (seat := state.public(Seat, order.seat)) is None:
-        return None
-    # Whoever has no right to it is refused with no history read.
-    return command if seat.role == ("mj" if setup_of(state).refereed else "player") else None
+    return command if isinstance(command, AskRetrial) else None
 
 
 def amended(order: Order, seat: Seat, history: History | None) -> Past | None:

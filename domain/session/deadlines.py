@@ -15,7 +15,8 @@ def running(state: State) -> list[Deadline]:
 
 def surely_same(before: State, after: State) -> bool:
     """A quick way to know that an entry left `running` as it was."""
-    return all(before.stacks.get(kind) is after.stacks.get(kind) for kind in (Deadline, Life))
+    was, now = before.stacks, after.stacks
+    return was.get(Deadline) is now.get(Deadline) and was.get(Life) is now.get(Life)
 
 
 def order_at(deadline: Deadline, state: State) -> Order:

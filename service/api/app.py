@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from litestar import Litestar, Request, Response
+from litestar import Litestar, Request, Response, Router
 from litestar.config.compression import CompressionConfig
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
@@ -37,10 +37,15 @@ _JSON_HEADERS = [
 ]
 _LAST_CALL_SECONDS = 2.5
 """A little less than a process takes to drain, so that a request stuck on the database ends in 503 and is not cut."""
+_WORTH_COMPRESSING = 4096
 # The stream must reach its reader event by event, and fonts and archives are compressed already.
 _COMPRESSION = CompressionConfig(
-    "gzip", minimum_size=4096, gzip_compress_level=4, exclude=r"^/v1/sessions/[^/]+/stream/?$|\.(woff2|zip)$"
+    "gzip",
+    minimum_size=_WORTH_COMPRESSING,
+    gzip_compress_level=4,
+    exclude=r"^/v1/sessions/[^/]+/stream/?$|\.(woff2|zip)$",
 )
+_compressing = partial(CompressionMiddleware, config=_COMPRESSION)
 _encode = msgspec.json.Encoder().encode
 
 
@@ -57,14 +62,17 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
             yield
             watching.cancel()
 
+    files = [
+        metrics_handler(settings.metrics_key),
+        *reference.HANDLERS,
+        *web.HANDLERS,
+        *vtts.HANDLERS,
+        *link_page.handlers(lambda request: _context(settings, request.scope, request.receive)),
+    ]
     app = Litestar(
         route_handlers=[
             *(_handler(operation, settings) for operation in OPERATIONS),
-            metrics_handler(settings.metrics_key),
-            *reference.HANDLERS,
-            *web.HANDLERS,
-            *vtts.HANDLERS,
-            *link_page.handlers(partial(_context, settings)),
+            Router("/", route_handlers=files, middleware=[_compressing]),
         ],
         lifespan=[with_store],
         exception_handlers={Exception: _answer},
@@ -72,7 +80,8 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
         openapi_config=None,
         logging_config=None,
     )
-    return AnswersHead(Cors(Gate(CompressionMiddleware(app, _COMPRESSION), settings), settings.cors_origins))
+    # These hand on what they would await: as coroutines, each would add a frame to every step of every request.
+    return AnswersHead(Cors(Gate(app, settings), settings.cors_origins))
 
 
 def _answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
@@ -85,17 +94,16 @@ def _answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes
     return problems.answer(request, error)
 
 
-def _context(settings: Settings, request: Request[Any, Any, Any]) -> RequestContext:
-    store: Store = request.app.state["store"]
-    return RequestContext(request, store.log, store.submitter, store.webhooks, store.pledges, settings)
+def _context(settings: Settings, scope: Scope, receive: Receive) -> RequestContext:
+    store: Store = scope["litestar_app"].state["store"]
+    return RequestContext(scope, receive, store.log, store.submitter, store.webhooks, store.pledges, settings)
 
 
 def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
     cost = operation.cost
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        request: Request[Any, Any, Any] = Request(scope, receive, send)
-        context = _context(settings, request)
+        context = _context(settings, scope, receive)
         context.toll.pay_as_address(cost)
         try:
             reply = await operation.handle(context)
@@ -103,9 +111,9 @@ def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
             context.toll.pay_for_bad_token()
             raise
         if isinstance(reply, Response):
-            reply = reply.to_asgi_response(None, request, headers=_HEADERS, status_code=operation.status)
+            reply = reply.to_asgi_response(None, context.request, headers=_HEADERS, status_code=operation.status)
         if isinstance(reply, ASGIResponse):
-            return await reply(scope, receive, send)
+            return await _compressing(reply)(scope, receive, send)
         body, status, headers = _encode(reply), operation.status, [*_JSON_HEADERS, *context.reply_headers]
         if operation.tagged:
             headers.append((b"etag", (tag := web.tag_of(body)).encode()))
@@ -113,8 +121,13 @@ def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
                 body, status = b"", 304
         if body:
             headers.append((b"content-length", b"%d" % len(body)))
-        await send({"type": "http.response.start", "status": status, "headers": headers})
-        return await send({"type": "http.response.body", "body": body, "more_body": False})
+
+        async def json(scope: Scope, receive: Receive, send: Send) -> None:
+            await send({"type": "http.response.start", "status": status, "headers": headers})
+            await send({"type": "http.response.body", "body": body, "more_body": False})
+
+        # The middleware sets up a compressor before it knows the size, which would cost every command.
+        return await (json if len(body) < _WORTH_COMPRESSING else _compressing(json))(scope, receive, send)
 
     async def unreached() -> None:
         raise NotImplementedError

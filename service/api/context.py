@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from litestar import Request
+from litestar.types import Receive, Scope
 from msgspec import Struct
 
 from arbitre.domain.kernel.canonical import canonical
@@ -36,27 +37,35 @@ class Caller(Struct, frozen=True):
 class RequestContext:
     def __init__(
         self,
-        request: Request[Any, Any, Any],
+        scope: Scope,
+        receive: Receive,
         log: LogReader,
         submitter: Submitter,
         webhooks: Webhooks,
         pledges: Pledges,
         settings: Settings,
     ) -> None:
-        self.request = request
+        self._scope = scope
+        self._receive = receive
+        self.path_params = scope["path_params"]
         self.log = log
         self.submitter = submitter
         self.webhooks = webhooks
         self.pledges = pledges
         self.settings = settings
         self.reply_headers: list[tuple[bytes, bytes]] = []
-        self.toll: Toll = request.scope["state"]["toll"]
-        self._headers = dict(reversed(list(request.scope["headers"])))  # of two with one name, the first counts
+        self.toll: Toll = scope["state"]["toll"]
+        self._headers = dict(reversed(list(scope["headers"])))  # of two with one name, the first counts
         self.lang = language(self.header("accept-language"))
         self.bearer = tokens.bearer_in(self.header("authorization"))
 
+    @property
+    def request(self) -> Request[Any, Any, Any]:
+        return Request(self._scope, self._receive)
+
     def header(self, name: str) -> str:
-        return self._headers.get(name.lower().encode(), b"").decode("latin-1").strip()
+        value = self._headers.get(name.lower().encode())
+        return value.decode("latin-1").strip() if value else ""
 
     @property
     def session(self) -> str:
@@ -69,7 +78,7 @@ class RequestContext:
                 "Envoyez le jeton entier d'une place, sous la forme `Authorization: Bearer <jeton>`.",
                 field="Authorization",
             )
-        if session != self.request.path_params["session"].lower():
+        if session != self.path_params["session"].lower():
             raise _unknown_session()
         return session
 
@@ -105,10 +114,10 @@ class RequestContext:
         return Viewer(seat, head.state, self.lang, proof=proof)
 
     def path(self, name: str, kind: Any) -> Any:
-        return decode_path(self.request.path_params[name], kind)
+        return decode_path(self.path_params[name], kind)
 
     def query(self, kind: type[S]) -> S:
-        query = self.request.scope["query_string"]
+        query = self._scope["query_string"]
         return decode_query(parse_qsl(query.decode("latin-1"), keep_blank_values=True), kind) if query else kind()
 
     async def body(self, kind: type[S]) -> S:
@@ -117,7 +126,7 @@ class RequestContext:
             raise too_large(most)
         data = b""
         while True:
-            message = await self.request.receive()
+            message = await self._receive()
             if message["type"] != "http.request":
                 raise Invalid("cut_request", "The request was cut short.", "La requête a été coupée.")
             data += message.get("body", b"")
@@ -140,7 +149,7 @@ class RequestContext:
 
     def request_hash(self, body: Struct) -> bytes:
         """The same for two requests that differ only in spacing, the order of their fields, or nulls."""
-        return sha256(canonical((self.request.scope["path"], body))).digest()
+        return sha256(canonical((self._scope["path"], body))).digest()
 
 
 def seat_of_user(head: Head, relay: Seat, user_hash: bytes) -> Seat:

@@ -1,6 +1,6 @@
 """Lets pages of other origins call the API. There are no cookies, so a page can use only the tokens that it holds."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Awaitable, Collection, Iterable
 
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -25,22 +25,26 @@ class Cors:
         self._listed = {origin.encode(): [(_ALLOW_ORIGIN, origin.encode()), _EXPOSED, _VARY] for origin in origins}
         self._any = None if origins and "*" not in origins else _ANY
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if "headers" not in scope:  # the lifespan
-            return await self._app(scope, receive, send)
+            return self._app(scope, receive, send)
         # The client holds no secret, and also verifies exports with no server.
         granted = _ANY if scope["path"].startswith("/client/") else self._any
         granted = granted or self._listed.get(_header(scope["headers"], b"origin"))
         if granted and scope.get("method") == "OPTIONS" and _header(scope["headers"], b"access-control-request-method"):
-            await send({"type": "http.response.start", "status": 204, "headers": granted + _preflight(scope)})
-            return await send({"type": "http.response.body", "body": b"", "more_body": False})
+            return _no_content(send, granted + _preflight(scope))
 
-        async def send_granted(message: Message) -> None:
+        def send_granted(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *(granted or [_VARY])]
-            await send(message)
+            return send(message)
 
-        return await self._app(scope, receive, send_granted)
+        return self._app(scope, receive, send_granted)
+
+
+async def _no_content(send: Send, headers: Headers) -> None:
+    await send({"type": "http.response.start", "status": 204, "headers": headers})
+    await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
 def _preflight(scope: Scope) -> Headers:

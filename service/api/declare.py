@@ -110,7 +110,7 @@ def submission(
     grant: Grant | None = None,
     **supplied: Any,
 ) -> Submission:
-    order = Order(caller.seat.id, *route.read(body, context.request.path_params, **supplied))
+    order = Order(caller.seat.id, *route.read(body, context.path_params, **supplied))
     return submission_of(context, caller, order, body, grant)
 
 
@@ -131,12 +131,12 @@ def submission_of(
 async def _question(route: Question, ruleset: RuleSet[Any], context: RequestContext) -> Output:
     caller = await context.caller()
     state = await _state_at(context, caller.head, context.query(AtQuery).at)
-    return answered(route, ruleset, Sight(state, caller.seat), context.request.path_params)
+    return answered(route, ruleset, Sight(state, caller.seat), context.path_params)
 
 
 async def _preview(route: Preview, ruleset: RuleSet[Any], context: RequestContext) -> Output:
     caller, command = await context.caller(), route.command
-    order = Order(caller.seat.id, *command.read(await context.body(command.request), context.request.path_params))
+    order = Order(caller.seat.id, *command.read(await context.body(command.request), context.path_params))
     if (played := setup_of(caller.head.state).ruleset) != ruleset.id:
         raise wrong_ruleset(played)
     state, history = await context.log.state_for(caller.head, order)

@@ -1,5 +1,7 @@
 """HEAD, which link checkers and monitors send: a GET whose reply ends after its headers."""
 
+from collections.abc import Awaitable
+
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 
@@ -7,9 +9,9 @@ class AnswersHead:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope.get("method") != "HEAD":
-            return await self._app(scope, receive, send)
+            return self._app(scope, receive, send)
 
         async def send_headers(message: Message) -> None:
             # Once the reply has ended, a stream is told that its reader is gone.
@@ -20,4 +22,4 @@ class AnswersHead:
         # A copy, since the server must still know it for a HEAD.
         as_get = scope.copy()
         as_get["method"] = "GET"  # type: ignore[typeddict-unknown-key]
-        return await self._app(as_get, receive, send_headers)
+        return self._app(as_get, receive, send_headers)

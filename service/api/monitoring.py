@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import logging
+from collections.abc import Awaitable
 from contextlib import suppress
 from time import perf_counter
 from typing import Any
@@ -34,15 +35,14 @@ class Gate:
         self._limiter = Limiter(limits) if limits else None
         self._access_log = settings.access_log
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if "headers" not in scope:
-            return await self._lifespan(scope, receive, send)
+            return self._lifespan(scope, receive, send)
         started, client = perf_counter(), scope["client"]
         toll = Toll(None if scope["path"] in PROBES else self._limiter, client[0] if client else "")
         scope["state"]["toll"] = toll
 
-        # Not a coroutine of its own, which would cost each message one more frame.
-        def send_noted(message: Message) -> Any:
+        def send_noted(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 self._note(scope, toll, message["status"], perf_counter() - started)
             return send(message)
@@ -54,8 +54,8 @@ class Gate:
             except RateLimited as refusal:
                 request: Request[Any, Any, Any] = Request(scope)
                 reply = problems.answer(request, refusal).to_asgi_response(None, request)
-                return await reply(scope, receive, send_noted)
-        return await self._app(scope, receive, send_noted)
+                return reply(scope, receive, send_noted)
+        return self._app(scope, receive, send_noted)
 
     async def _lifespan(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -1,6 +1,8 @@
 """The time that deadlines have run, from the entries' own times. The host and the verifier keep it alike."""
 
+import time
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -20,7 +22,13 @@ def written_time(moment: datetime) -> str:
 
 
 def now() -> str:
-    return written_time(datetime.now(UTC))
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{_up_to_the_second(seconds)}.{milliseconds:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _up_to_the_second(seconds: int) -> str:
+    return written_time(datetime.fromtimestamp(seconds, UTC)).removesuffix(".000Z")
 
 
 class Clock(Struct, frozen=True):

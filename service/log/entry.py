@@ -1,6 +1,7 @@
 """An entry: a header that everyone sees, and a body that may be sealed."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -59,6 +60,11 @@ class Body(Particulars, frozen=True):
 
 
 _AS_DECIDED = tuple(name for name in Body.__struct_fields__ if name not in ("command", "event"))
+_values_as_decided = attrgetter(*_AS_DECIDED)
+
+
+def _as_decided(entry: Body | Resolution) -> dict[str, Any]:
+    return dict(zip(_AS_DECIDED, _values_as_decided(entry), strict=True))
 
 
 class Entry(Struct, frozen=True):
@@ -85,7 +91,7 @@ def build_entry(resolution: Resolution, *, session: str, at: str, prev: str, nex
     body = Body(
         command={"type": command.TYPE, command.TYPE: command},
         event={"type": event.TYPE, event.TYPE: event},
-        **{name: getattr(resolution, name) for name in _AS_DECIDED},
+        **_as_decided(resolution),
     )
     body_bytes = canonical(body)
     header = Header(
@@ -137,6 +143,4 @@ def resolution_of(header: Header, body: Body | None) -> Resolution:
     if body is None:
         return Resolution(header.seq, header.seat, audience)
     command, event = _readable(command_of, body), _readable(event_of, body)
-    return Resolution(
-        header.seq, header.seat, audience, command, event, **{name: getattr(body, name) for name in _AS_DECIDED}
-    )
+    return Resolution(header.seq, header.seat, audience, command, event, **_as_decided(body))

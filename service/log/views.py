@@ -1,6 +1,7 @@
 """An entry as one seat may see it. Everything that leaves the host about an entry goes through `Viewer`."""
 
 from collections.abc import Collection, Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -86,6 +87,7 @@ class _EntryView(Header, omit_defaults=True, frozen=True):
 
 
 _SHOWN = tuple(name for name in Body.__struct_fields__ if name in _EntryView.__struct_fields__)
+_shown = attrgetter(*_SHOWN)
 
 if TYPE_CHECKING:
     EntryView = _EntryView
@@ -128,8 +130,10 @@ class Viewer(Struct, frozen=True):
             return EntryView(**fields, hash=entry.hash, sealed=True, text=text)
         event = event_of(body)
         assert event is not None
-        fields.update((name, value) for name in _SHOWN if (value := getattr(body, name)) != [])
-        fields.update({event.TYPE: event}, rolls=body.rolls)
+        for name, value in zip(_SHOWN, _shown(body), strict=True):
+            if value is not None and value != []:
+                fields[name] = value
+        fields[event.TYPE], fields["rolls"] = event, body.rolls
         return EntryView(
             **fields,
             hash=entry.hash,

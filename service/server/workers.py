@@ -37,6 +37,7 @@ def run_workers(settings: Settings, listener: socket.socket) -> bool:
     config = uvicorn.Config(
         partial(_application, settings),
         factory=True,
+        interface="asgi3",
         workers=settings.workers,
         http=Connection,
         ws="none",

@@ -47,7 +47,7 @@ def _dead_link() -> NotFound:
 async def _found(context: RequestContext) -> tuple[Head, Link]:
     toll = context.toll
     toll.pay_as_address(HEAVY_COST)
-    if named := read_key(context.request.path_params["key"]):
+    if named := read_key(context.path_params["key"]):
         session, id = named
         cached = context.log.cached_head(session)
         if not (cached and cached.state.public(Link, id)):
@@ -79,7 +79,7 @@ async def _page(context: RequestContext, head: Head, link: Link) -> Response[Any
     replay = await replay_of(context, head, narrator, noted(), more)
     last = await context.log.entries(head, [step.seq for step in replay.steps[-1:]])
     receipt = await context.log.receipt(head, *last)
-    place = rendering.Place(_root(context.request), context.request.path_params["key"], asked.after)
+    place = rendering.Place(_root(context.request), context.path_params["key"], asked.after)
     render = partial(rendering.fight_page, replay, effects, receipt, place, bool(link.export_seat))
     return Response(await while_awaited(context.request.receive, render), media_type="text/html")
 

@@ -55,7 +55,7 @@ class FairnessQuery(Input, frozen=True):
 
 
 def fight_in(context: RequestContext) -> str | None:
-    return context.path("fight", Id) if "fight" in context.request.path_params else None
+    return context.path("fight", Id) if "fight" in context.path_params else None
 
 
 async def steps_asked(
