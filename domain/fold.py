@@ -33,7 +33,7 @@ def evolve(state: State, resolution: Resolution, history: History | None = None)
     draft = _Draft(state, redone.first.seq if redone else resolution.seq)
     for revealed in resolution.reveals:
         draft.write((Character, revealed.id), Version(Character(revealed.id, revealed.name, revealed.seat)))
-    if call := state.public(RollCall, resolution.call or resolution.audience.notice.call or ""):
+    if (answered := resolution.call or resolution.audience.notice.call) and (call := state.public(RollCall, answered)):
         draft.write((RollCall, call.id), Version(replace(call, answer_seq=resolution.seq)))
         draft.write((Deadline, deadline_of(call.id)), Version(None))
     elif resolution.audience.notice != _NO_NOTICE:
@@ -70,7 +70,8 @@ class _Draft:
         self.set(key, stacked(self.stack(key), version))
 
     def state(self) -> State:
-        self._state, self._pending = self._state.with_stacks(self._pending), {}
+        if self._pending:
+            self._state, self._pending = self._state.with_stacks(self._pending), {}
         return self._state
 
     def changes(self, state: State, *, public_only: bool = False, knowing: frozenset[Secret] = frozenset()) -> Changes:

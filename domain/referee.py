@@ -11,7 +11,7 @@ from arbitre.domain.kernel.contract import Command, Event, FollowUp
 from arbitre.domain.kernel.decision import Decision, Redoing, find_seat
 from arbitre.domain.kernel.dice import Dice
 from arbitre.domain.kernel.history import History, Past
-from arbitre.domain.kernel.orders import LOGGED_AS_SENT, Audience, Order, Resolution
+from arbitre.domain.kernel.orders import Audience, Order, Resolution, logged_as_sent
 from arbitre.domain.kernel.records import NotedSight, Seat, State
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.kernel.seeds import source
@@ -145,9 +145,10 @@ def _noted(decision: Decision[Any]) -> dict[str, Any]:
 
 
 def _as_sent(order: Order, seed: bytes, under: Revisions) -> dict[str, Any]:
-    sent = {name: getattr(order.envelope, name) for name in LOGGED_AS_SENT}
-    sent["relayed_by"] = order.relay
-    return dict(sent, seed=seed.hex(), nonce=order.envelope.nonce or "", rules=under[0], game_rules=under[1])
+    sent = logged_as_sent(order.envelope)
+    sent["relayed_by"], sent["seed"], sent["nonce"] = order.relay, seed.hex(), order.envelope.nonce or ""
+    sent["rules"], sent["game_rules"] = under
+    return sent
 
 
 def _prepared(

@@ -125,7 +125,8 @@ class Dice:
         if count == 0:
             return []
         if name not in self._streams:
-            self._streams[name] = chain(self._given(name), self._source(name, self._sides[name]))
+            drawn = self._source(name, self._sides[name])
+            self._streams[name] = chain(self._given(name), drawn) if self._kept or self._entered else drawn
             self._faces[name] = []
         faces = list(islice(self._streams[name], count))
         self._faces[name] += faces
@@ -148,6 +149,8 @@ class Dice:
         if self._sides is None:
             self.expect({})
         sides = self._sides or {}
+        if not (self._kept or self._entered):
+            return [Roll(name, sides[name], faces, 0) for name, faces in self._faces.items()], []
         rolls = []
         for name, faces in self._faces.items():
             by_hand = self._kept[name].entered if name in self._kept else len(self._given(name))

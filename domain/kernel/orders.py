@@ -4,12 +4,12 @@ from collections.abc import Callable, Container, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from arbitre.domain.kernel.contract import Command, Event, FollowUp, Notice
 from arbitre.domain.kernel.dice import EnteredDice, Roll
 from arbitre.domain.kernel.envelope import ENVELOPE, Envelope
-from arbitre.domain.kernel.fields import Input, Output, Visibility
+from arbitre.domain.kernel.fields import Input, Output, Visibility, picker
 from arbitre.domain.kernel.witnessing import Witnessing
 
 
@@ -63,7 +63,7 @@ class Particulars(Struct, frozen=True, kw_only=True, omit_defaults=True):
     witnessing: Witnessing | None = None
 
 
-LOGGED_AS_SENT = tuple(name for name in ENVELOPE if name in Particulars.__struct_fields__)
+logged_as_sent = picker([name for name in ENVELOPE if name in Particulars.__struct_fields__])
 
 
 class Resolution(Particulars, frozen=True):
@@ -98,7 +98,7 @@ class Resolution(Particulars, frozen=True):
             visibility=self.audience.visibility,
             readers=list(self.audience.readers),
             entered=[EnteredDice(name, faces) for name, faces in by_hand.items()],
-            **{name: getattr(self, name) for name in LOGGED_AS_SENT},
+            **logged_as_sent(self),
         )
         return Order(self.seat, asked, envelope, self.relayed_by, self.witnessing)
 
@@ -108,6 +108,8 @@ I = TypeVar("I", bound=Input)  # noqa: E741
 
 def with_ids(value: I, make: Callable[[str], str], like: Input | None = None) -> I:
     """Make up the ids left out. An amendment keeps those of the command that it is `like`."""
+    if not value.ID_PREFIX and list not in map(type, astuple(value)):
+        return value
     filled: dict[str, object] = {}
     for field in value.__struct_fields__:
         item, earlier = getattr(value, field), getattr(like, field, None)

@@ -8,7 +8,7 @@ serves every seat, and hiding is the default: nothing has to be removed on the w
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from itertools import starmap
-from typing import ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from msgspec import Raw, Struct, msgpack
 from msgspec.structs import replace
@@ -180,8 +180,12 @@ class State(Struct, frozen=True):
 
     def public(self, kind: type[R], id: str) -> R | None:
         """A record as everyone knows it."""
-        stack = self.stack(kind, id)
-        return cast("R | None", stack[0].value) if stack and not stack[0].secrets else None
+        # It is called some ten times for each command, so it calls as little as it can.
+        if kind not in self.stacks or not (stack := self.stacks[kind].get(id)):
+            return None
+        first: Any = stack[0] if isinstance(stack, tuple) else self.stack(kind, id)[0]
+        value: R | None = None if first.secrets else first.value
+        return value
 
 
 def may_read(seat: Seat | None, readers: Iterable[str]) -> bool:

@@ -12,7 +12,7 @@ from msgspec.structs import fields
 
 from arbitre.domain.kernel.decoding import decode_path
 from arbitre.domain.kernel.envelope import ENVELOPE, Envelope
-from arbitre.domain.kernel.fields import Id, Input, Output
+from arbitre.domain.kernel.fields import Id, Input, Output, picker
 
 if TYPE_CHECKING:
     from arbitre.domain.kernel.contract import Command, FollowUp
@@ -61,9 +61,15 @@ class CommandRoute(Route):
 
     def read(self, body: Struct, in_path: Mapping[str, str], **supplied: Any) -> tuple[Any, Envelope]:
         """A request, as its command and its envelope."""
-        values = {name: getattr(body, name) for name in self._in_body}
-        values.update((name, decode_path(in_path[name], kind)) for name, kind in self._in_path.items())
-        return self.kind(**values | supplied), Envelope(**{name: getattr(body, name) for name in self._in_envelope})
+        own, enveloped = self._pickers
+        values = own(body)
+        for name, kind in self._in_path.items():
+            values[name] = decode_path(in_path[name], kind)
+        return self.kind(**values | supplied), Envelope(**enveloped(body))
+
+    @cached_property
+    def _pickers(self) -> list[Callable[[object], dict[str, Any]]]:
+        return [picker(self._in_body), picker(self._in_envelope)]
 
     @cached_property
     def _in_path(self) -> dict[str, Any]:

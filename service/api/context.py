@@ -122,7 +122,7 @@ class RequestContext:
 
     async def body(self, kind: type[S]) -> S:
         most = most_bytes(kind)
-        if (announced := self.header("content-length")).isdigit() and int(announced) > most:
+        if (announced := self._headers.get(b"content-length", b"").strip()).isdigit() and int(announced) > most:
             raise too_large(most)
         data = b""
         while True:

@@ -1,7 +1,6 @@
 """An entry: a header that everyone sees, and a body that may be sealed."""
 
 from collections.abc import Callable
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,7 +10,7 @@ from arbitre.domain.catalogue import COMMANDS, EVENTS, edition
 from arbitre.domain.kernel.canonical import canonical, digest
 from arbitre.domain.kernel.contract import Command, Event, Notice
 from arbitre.domain.kernel.dice import Roll
-from arbitre.domain.kernel.fields import Visibility
+from arbitre.domain.kernel.fields import Visibility, picker
 from arbitre.domain.kernel.orders import Audience, Particulars, Resolution
 from arbitre.domain.session.follow_ups import StoredFollowUp
 
@@ -59,12 +58,7 @@ class Body(Particulars, frozen=True):
         return [*self.rolls, *self.retried_rolls]
 
 
-_AS_DECIDED = tuple(name for name in Body.__struct_fields__ if name not in ("command", "event"))
-_values_as_decided = attrgetter(*_AS_DECIDED)
-
-
-def _as_decided(entry: Body | Resolution) -> dict[str, Any]:
-    return dict(zip(_AS_DECIDED, _values_as_decided(entry), strict=True))
+_as_decided = picker([name for name in Body.__struct_fields__ if name not in ("command", "event")])
 
 
 class Entry(Struct, frozen=True):

@@ -74,8 +74,11 @@ class Head(Struct, frozen=True):
         return self.state.public(Seat, self.tokens.get(_link_hash(relay, user_hash), "").partition("/")[2])
 
     def public_key(self, seq: int) -> str:
-        keys = (self.state.public(SigningKey, id) for id in self.state.stacks[SigningKey])
-        return max((key.since, key.public_key) for key in keys if key and key.since <= seq)[1]
+        newest = 0, ""
+        for id in self.state.stacks[SigningKey]:
+            if (key := self.state.public(SigningKey, id)) and key.since <= seq:
+                newest = max(newest, (key.since, key.public_key))
+        return newest[1]
 
     def after(
         self, resolution: Resolution, entry: Entry, next_seed: bytes, grant: Grant | None, history: History | None

@@ -10,7 +10,8 @@ from msgspec import Struct
 from arbitre.domain.catalogue import EVENTS
 from arbitre.domain.kernel.contract import Event
 from arbitre.domain.kernel.dice import EnteredDice, Roll
-from arbitre.domain.kernel.orders import Resolution, RevealedCharacter
+from arbitre.domain.kernel.fields import picker
+from arbitre.domain.kernel.orders import Particulars, Resolution, RevealedCharacter
 from arbitre.domain.kernel.records import Seat, State, may_read
 from arbitre.domain.kernel.witnessing import Witnessing
 from arbitre.domain.kernel.words import Lang, one_line
@@ -22,6 +23,7 @@ ANYONE = Seat("", "", "spectator")
 _CALLED = "called roll", "jet demandé"
 _BY_HAND = "dice entered by hand", "dés saisis à la main"
 _RELAYED = ("relayed", "relayé")
+_by_hand = attrgetter("entered")
 MARKS = (*_CALLED, *_BY_HAND, *_RELAYED)
 """What an account may end with, in brackets."""
 
@@ -87,7 +89,9 @@ class _EntryView(Header, omit_defaults=True, frozen=True):
 
 
 _SHOWN = tuple(name for name in Body.__struct_fields__ if name in _EntryView.__struct_fields__)
-_shown = attrgetter(*_SHOWN)
+_shown = picker(_SHOWN)
+_LISTS = [each.name for each in msgspec.structs.fields(Particulars) if each.default_factory is list]
+_SHOWN_UNLESS_EMPTY = [name for name in _SHOWN if name in _LISTS]
 
 if TYPE_CHECKING:
     EntryView = _EntryView
@@ -130,10 +134,11 @@ class Viewer(Struct, frozen=True):
             return EntryView(**fields, hash=entry.hash, sealed=True, text=text)
         event = event_of(body)
         assert event is not None
-        for name, value in zip(_SHOWN, _shown(body), strict=True):
-            if value is not None and value != []:
-                fields[name] = value
-        fields[event.TYPE], fields["rolls"] = event, body.rolls
+        fields |= _shown(body)
+        for name in _SHOWN_UNLESS_EMPTY:
+            if not fields[name]:
+                del fields[name]
+        fields[event.TYPE] = event
         return EntryView(
             **fields,
             hash=entry.hash,
@@ -168,7 +173,7 @@ def account_of(entry: Body | Resolution, event: Event, lang: Lang) -> str:
         text += f" ({entry.label})"
     if entry.call:
         text += f" [{lang(*_CALLED)}]"
-    if any(roll.entered for roll in entry.all_rolls):
+    if any(map(_by_hand, entry.all_rolls)):
         text += f" [{lang(*_BY_HAND)}]"
     if entry.relayed_by:
         text += f" [{lang(*_RELAYED)}]"

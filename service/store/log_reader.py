@@ -97,6 +97,9 @@ class LogReader:
 
     async def views(self, head: Head, viewer: Viewer, entries: Sequence[Entry]) -> list[EntryView]:
         """Entries of this log as the viewer may see them now, each with the views of those that it opens."""
+        match entries:
+            case [last] if last.hash == head.hash and not last.body.opens and viewer.may_see(last.header):
+                return [viewer.view(last)]  # as for the reply to most commands
         sealed = [entry.header.seq for entry in entries if not viewer.may_see(entry.header)]
         carried = {seq for entry in entries for seq in entry.body.opens}
         seqs = sorted({*carried, *(entry.header.seq for entry in entries)})
