@@ -28,9 +28,6 @@ class Cors:
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if "headers" not in scope:  # the lifespan
             return self._app(scope, receive, send)
-        # A browser names the origin of every POST, and no cache keeps the reply.
-        if scope.get("method") == "POST" and b"origin" not in dict(scope["headers"]):
-            return self._app(scope, receive, send)
         # The client holds no secret, and also verifies exports with no server.
         granted = _ANY if scope["path"].startswith("/client/") else self._any
         granted = granted or self._listed.get(_header(scope["headers"], b"origin"))

@@ -1,6 +1,6 @@
 """The end of a log, with all that the host needs to write the next entry."""
 
-import secrets
+import os
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
@@ -107,15 +107,15 @@ class Written(Struct, frozen=True):
 Entropy = Callable[[int], bytes]
 
 
-def new_seed(entropy: Entropy = secrets.token_bytes) -> bytes:
+def new_seed(entropy: Entropy = os.urandom) -> bytes:
     return entropy(SEED_BYTES)
 
 
-def new_id(prefix: str, entropy: Entropy = secrets.token_bytes) -> str:
+def new_id(prefix: str, entropy: Entropy = os.urandom) -> str:
     return f"{prefix}-{entropy(4).hex()}"
 
 
-def named(order: Order, history: History | None, entropy: Entropy = secrets.token_bytes) -> Order:
+def named(order: Order, history: History | None, entropy: Entropy = os.urandom) -> Order:
     """With the ids that it leaves out."""
     if not isinstance(order.command, Command):
         return order
@@ -129,7 +129,7 @@ def write(
     order: Order,
     grant: Grant | None = None,
     history: History | None = None,
-    entropy: Entropy = secrets.token_bytes,
+    entropy: Entropy = os.urandom,
     at: str | None = None,
 ) -> Written:
     """Decide an order on its author's pending seed, and make the next entry of it."""
@@ -146,7 +146,7 @@ def write_all(
     order: Order,
     grant: Grant | None = None,
     history: History | None = None,
-    entropy: Entropy = secrets.token_bytes,
+    entropy: Entropy = os.urandom,
     at: str | None = None,
 ) -> list[Written]:
     """Every entry that an order makes, each on the head of the one before."""
