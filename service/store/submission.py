@@ -1,6 +1,6 @@
 """A command on its way to the log, and what becomes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,12 +21,16 @@ class Submission(Struct, frozen=True):
     """The hash of the idempotency key."""
     request_hash: bytes | None = None
     grant: Grant | None = None
+    precondition: Callable[[Head], None] | None = None
+    """It may refuse, on what the host knows and the rules do not."""
 
     def write(self, head: Head, history: History | None) -> Sequence[Written]:
         """Its entries: one or more, each on the head of the one before. They are stored whole or not at all.
 
         The first is the seat's own, and is stored with the key and the grant.
         """
+        if self.precondition:
+            self.precondition(head)
         relay = head.relay_of(self.token_hash or b"")
         return write_all(head, replace(self.order, relay=relay.id) if relay else self.order, self.grant, history)
 

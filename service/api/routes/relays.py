@@ -1,7 +1,6 @@
 """One token for a bot: adding a relay, and seating its users."""
 
 import secrets
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Annotated
@@ -11,7 +10,6 @@ from msgspec.structs import replace
 
 from arbitre.domain.kernel.canonical import digest
 from arbitre.domain.kernel.fields import Id, Input, Name, Output, Role
-from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.kernel.routes import CommandRoute
@@ -21,7 +19,7 @@ from arbitre.service.api.declare import submission_of
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.routes.sessions import SeatToken, add_seat
 from arbitre.service.log import tokens
-from arbitre.service.log.head import Head, Written, link, new_id, new_seed
+from arbitre.service.log.head import Head, link, new_id, new_seed
 from arbitre.service.log.views import EntryView
 from arbitre.service.store.submission import Submission
 
@@ -64,12 +62,10 @@ class _AlreadySeated(Refusal):
     pass
 
 
-class _Seating(Submission, frozen=True):
-    def write(self, head: Head, history: History | None) -> Sequence[Written]:
-        # Two lines that a newcomer sends at once must not make two seats.
-        if self.grant and self.grant.token_hash in head.tokens:
-            raise _AlreadySeated("", "", "")
-        return super().write(head, history)
+def _require_unseated(relay: str, user: bytes, head: Head) -> None:
+    """Two lines that a newcomer sends at once must not make two seats."""
+    if head.linked_seat(relay, user):
+        raise _AlreadySeated("", "", "")
 
 
 async def _seat_user(context: RequestContext) -> RelayedSeat:
@@ -80,8 +76,9 @@ async def _seat_user(context: RequestContext) -> RelayedSeat:
     if head.linked_seat(relay.id, user) is None:
         seed = new_seed()
         order = Order(relay.id, AddRelayedSeat(id, body.name, digest(seed)))
+        seating = Submission(head.session, order, caller.token_hash, grant=link(relay.id, id, user, seed))
         with suppress(_AlreadySeated):
-            await context.submit(_Seating(head.session, order, caller.token_hash, grant=link(relay.id, id, user, seed)))
+            await context.submit(replace(seating, precondition=partial(_require_unseated, relay.id, user)))
         head = await context.log.head(head.session)
     seat = seat_of_user(head, relay, user)
     return RelayedSeat(seat.id, seat.name, seat.role, created=seat.id == id)

@@ -1,16 +1,14 @@
 """Opening a session, and its seats. These are the routes that hand out tokens."""
 
 import uuid
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from arbitre.domain.games.registry import RULESETS
 from arbitre.domain.kernel.canonical import digest
 from arbitre.domain.kernel.fields import Id, Output, Role
-from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.records import Seat, Sight
 from arbitre.domain.kernel.refusal import Forbidden, Invalid, Refusal
@@ -25,7 +23,7 @@ from arbitre.service.api.declare import operation, submission
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.routes.host import require_host_key
 from arbitre.service.log import tokens
-from arbitre.service.log.head import Head, Written, new_id, new_seed
+from arbitre.service.log.head import Head, new_id, new_seed
 from arbitre.service.store.submission import Accepted, Submission, Unauthorized
 
 TAG = "Sessions"
@@ -168,23 +166,17 @@ async def add_seat(route: CommandRoute, context: RequestContext) -> SeatToken:
     return await _seat_token(context, accepted, context.bearer)
 
 
-class _UntilTaken(Submission, frozen=True):
+def _require_untaken(seat: str, first_seed: bytes | None, head: Head) -> None:
     """With no MJ, the opener may not get into a seat that has made an entry, and so has used up its first seed."""
-
-    first_seed: bytes | None = None
-
-    def write(self, head: Head, history: History | None) -> Sequence[Written]:
-        written = super().write(head, history)
-        if self.grant and head.seeds[self.grant.seat] != self.first_seed:
-            raise Forbidden(
-                "seat_taken",
-                "With no MJ, a seat that was taken gets a new token only from its player, "
-                "or from the host with `arbitre reset-token`.",
-                "Sans MJ, une place déjà prise ne reçoit un nouveau lien que de son joueur, "
-                "ou de l'hébergeur avec « arbitre reset-token ».",
-                field="seat",
-            )
-        return written
+    if head.seeds.get(seat) != first_seed:
+        raise Forbidden(
+            "seat_taken",
+            "With no MJ, a seat that was taken gets a new token only from its player, "
+            "or from the host with `arbitre reset-token`.",
+            "Sans MJ, une place déjà prise ne reçoit un nouveau lien que de son joueur, "
+            "ou de l'hébergeur avec « arbitre reset-token ».",
+            field="seat",
+        )
 
 
 async def _replace_token(context: RequestContext) -> SeatToken:
@@ -195,8 +187,8 @@ async def _replace_token(context: RequestContext) -> SeatToken:
         asked = submission(context, caller, REPLACE_TOKEN, body, grant)
         if caller.seat.opener and grant.seat != caller.seat.id and not setup_of(caller.head.state).refereed:
             head = await context.log.head(context.session)
-            taken = await context.log.has_written(head, grant.seat)
-            asked = _UntilTaken(**asdict(asked), first_seed=None if taken else head.seeds.get(grant.seat))
+            first_seed = None if await context.log.has_written(head, grant.seat) else head.seeds.get(grant.seat)
+            asked = replace(asked, precondition=partial(_require_untaken, grant.seat, first_seed))
         accepted = await context.submit(asked)
     except Unauthorized:
         if (earlier := await _own_replacement(context)) is None:
