@@ -4,7 +4,7 @@ The changed entries and all that rests on them are undone, then decided again in
 does not rest on them stays where it is, and comes out the same either way.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from typing import Protocol
 
 from msgspec import Struct
@@ -122,8 +122,12 @@ def redecide(
     judge: Callable[[], Judge] = Strict,
     *,
     bounded: bool = True,
+    told: Container[int] | None = None,
 ) -> Redecided:
-    """Nothing given is changed. With `bounded`, it refuses what would be too long for a retrial."""
+    """Nothing given is changed. With `bounded`, it refuses what would be too long for a retrial.
+
+    With `told`, the other entries that are redone have no step, and so keep no state in memory.
+    """
     manager = seat if seat.role == "mj" else next(each for each in Sight(state, None).all(Seat) if each.opener)
     changed = {*premise.commands, *(played_after(state, history, premise.after) if premise.options else ())}
     taken_back = {seq for seq in premise.without if seq not in history.voided_by}
@@ -133,9 +137,9 @@ def redecide(
     while True:
         if bounded:
             _require_within_limits(state, seqs)
-        outcome = _run(state, history.copy(), manager, premise, seqs, judge(), footprints)
+        outcome = _run(state, history.copy(), manager, premise, seqs, judge(), footprints, told)
         if premise.options and outcome.options is None:
-            return redecide(state, history, seat, replace(premise, options=None), judge, bounded=bounded)
+            return redecide(state, history, seat, replace(premise, options=None), judge, bounded=bounded, told=told)
         if (wider := history.to_redo({*seqs} - taken_back, taken_back, seat, footprints)) == seqs:
             return outcome
         seqs = wider
@@ -166,6 +170,18 @@ def _require_within_limits(state: State, seqs: list[int]) -> None:
         raise too_far_back(seqs[0], "changes")
 
 
+def require_tellable(size: int) -> None:
+    """`size` is the bytes of the entries that a what-if shows, or that a retrial writes."""
+    if size > limits.REPLAY_BYTES:
+        mib = limits.REPLAY_BYTES // 2**20
+        raise Invalid(
+            "range_too_long",
+            f"The entries to decide again take over {mib} MiB. Change a later entry, or narrow the range.",
+            f"Les entrées à rejouer font plus de {mib} Mio. Corrigez une entrée plus récente, ou resserrez.",
+            field="changes",
+        )
+
+
 def _run(
     state: State,
     history: History,
@@ -174,6 +190,7 @@ def _run(
     seqs: list[int],
     judge: Judge,
     footprints: dict[int, Footprint],
+    told: Container[int] | None,
 ) -> Redecided:
     end = state.seq
     about_options = [seq for seq in seqs if isinstance(history.past[seq].resolution.command, ChangeOptions)]
@@ -210,7 +227,8 @@ def _run(
         else:
             before, state = state, evolve(state, resolution, history)
             footprint.written.update(history.past[resolution.seq].before)
-            steps.append(Step(seq, outcome, before, state, resolution))
+            if told is None or seq in told:
+                steps.append(Step(seq, outcome, before, state, resolution))
     return Redecided(steps, None, options, options_from, state, history)
 
 

@@ -9,7 +9,7 @@ from arbitre.domain.kernel.contract import FollowUp
 from arbitre.domain.kernel.deadlines import Deadline
 from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
-from arbitre.domain.kernel.records import Character, Record, Seat, Sight, State, Version
+from arbitre.domain.kernel.records import Character, Key, Record, Seat, Sight, Stack, State, Version
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.referee import decide
 from arbitre.domain.session.calls import RollCall
@@ -77,7 +77,7 @@ def _is_heavy(state: State) -> bool:
 
 def _weight_seen(sight: Sight) -> int:
     state = sight.state
-    known = {key: (Version(record),) if (record := sight.get(*key)) else () for key in state.secret}
+    known: dict[Key, Stack] = {key: (Version(record),) if (record := sight.get(*key)) else () for key in state.secret}
     return state.with_stacks(known).weight or 0
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -53,15 +54,40 @@ class Unclear(Invalid):
     """A line with no meaning, or with several. The nearest lines that work are added to it."""
 
 
+class Roster:
+    """The characters in play that a seat may see. The lines tried for one request share it."""
+
+    def __init__(self, sight: Sight) -> None:
+        self.sight = sight
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        return [character for character in self.sight.all(Character) if not character.retired]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Character]]:
+        return self._by("name")
+
+    @cached_property
+    def by_id(self) -> dict[str, list[Character]]:
+        return self._by("id")
+
+    def _by(self, field: str) -> dict[str, list[Character]]:
+        found: dict[str, list[Character]] = {}
+        for character in self.characters:
+            found.setdefault(name_key(getattr(character, field)), []).append(character)
+        return found
+
+
 class Line:
     """A typed line without its secrecy, its `Name:` and its label, and what its author may see."""
 
     def __init__(
-        self, text: str, sight: Sight, seat: str, options: "type[Options]", lang: Lang, actor: Character | None
+        self, text: str, roster: Roster, seat: str, options: "type[Options]", lang: Lang, actor: Character | None
     ) -> None:
         self.text = text
         """In lower case, with no accents, and with single spaces."""
-        self.sight = sight
+        self.sight = roster.sight
         self.seat = seat
         self.lang = lang
         self.actor = actor
@@ -72,6 +98,7 @@ class Line:
         """The fight whose replay the entry belongs to. A grammar may set it where the request names none."""
         self.met: list[Character] = []
         self._options = options
+        self._roster = roster
 
     @property
     def options(self) -> Any:
@@ -83,13 +110,14 @@ class Line:
         return before, after[0] if after else None
 
     def characters(self) -> list[Character]:
-        return [character for character in self.sight.all(Character) if not character.retired]
+        return list(self._roster.characters)
 
     def character(self, fits: Callable[[str], object] = bool) -> Character:
         """Who acts: the character that the line names, or else the seat's only one whose id `fits`."""
         if self.no_actor:
             raise self.no_actor
-        own = [self.actor] if self.actor else [c for c in self.characters() if c.seat == self.seat and fits(c.id)]
+        fitting = (each for each in self._roster.characters if each.seat == self.seat and fits(each.id))
+        own = [self.actor] if self.actor else list(islice(fitting, 2))
         if len(own) != 1:
             raise Unclear(
                 "character_needed",
@@ -101,8 +129,7 @@ class Line:
 
     def named(self, name: str) -> Character | None:
         """The character that has this whole name, or else this id."""
-        key, characters = name_key(name), self.characters()
-        found = [c for c in characters if name_key(c.name) == key] or [c for c in characters if name_key(c.id) == key]
+        found = self._roster.by_name.get(name_key(name)) or self._roster.by_id.get(name_key(name), [])
         if len(found) > 1:
             raise Unclear(
                 "ambiguous_name",
@@ -114,9 +141,8 @@ class Line:
 
     def names(self) -> dict[str, str]:
         """By id, what to type for each character: its name, unless another has it too."""
-        characters = self.characters()
-        keys = [name_key(character.name) for character in characters]
-        return {c.id: c.name if keys.count(key) == 1 else c.id for c, key in zip(characters, keys, strict=True)}
+        shared = {each.id for alike in self._roster.by_name.values() if len(alike) > 1 for each in alike}
+        return {each.id: each.id if each.id in shared else each.name for each in self._roster.characters}
 
 
 @dataclass(frozen=True)

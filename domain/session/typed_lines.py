@@ -15,7 +15,7 @@ from arbitre.domain.kernel.records import Character, Sight
 from arbitre.domain.kernel.refusal import Invalid
 from arbitre.domain.kernel.routes import CommandRoute
 from arbitre.domain.kernel.text import spaced
-from arbitre.domain.kernel.typed import RAISED, Line, Unclear, by_word, name_key, plain
+from arbitre.domain.kernel.typed import RAISED, Line, Roster, Unclear, by_word, name_key, plain
 from arbitre.domain.kernel.words import Lang, excerpt
 from arbitre.domain.session import notation
 from arbitre.domain.session.answers import AnswerCall
@@ -81,9 +81,10 @@ class Reader:
 
     def __init__(self, ruleset: RuleSet[Any], sight: Sight, seat: str, lang: Lang, selected: str | None) -> None:
         self.ruleset, self.sight, self.seat, self.lang, self.selected = ruleset, sight, seat, lang, selected
+        self._roster = Roster(sight)
 
     def line(self, text: str, actor: Character | None = None) -> Line:
-        line = Line(plain(text), self.sight, self.seat, self.ruleset.options, self.lang, actor)
+        line = Line(plain(text), self._roster, self.seat, self.ruleset.options, self.lang, actor)
         if self.selected and not actor:
             try:
                 line.actor = _selected(line, self.selected)

@@ -26,6 +26,8 @@ from arbitre.service.api.openapi import reference
 from arbitre.service.api.operation import Operation
 from arbitre.service.api.rates import RateLimited
 from arbitre.service.api.routes import OPERATIONS
+from arbitre.service.api.slicing import in_slices
+from arbitre.service.aside import aside
 from arbitre.service.settings import Settings
 from arbitre.service.store.store import Store, open_store
 from arbitre.service.store.submission import Unauthorized
@@ -45,8 +47,11 @@ _COMPRESSION = CompressionConfig(
     gzip_compress_level=4,
     exclude=r"^/v1/sessions/[^/]+/stream/?$|\.(woff2|zip)$",
 )
-_compressing = partial(CompressionMiddleware, config=_COMPRESSION)
 _encode = msgspec.json.Encoder().encode
+
+
+def _compressing(app: ASGIApp) -> ASGIApp:
+    return CompressionMiddleware(in_slices(app), _COMPRESSION)
 
 
 def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
@@ -114,9 +119,11 @@ def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
             reply = reply.to_asgi_response(None, context.request, headers=_HEADERS, status_code=operation.status)
         if isinstance(reply, ASGIResponse):
             return await _compressing(reply)(scope, receive, send)
-        body, status, headers = _encode(reply), operation.status, [*_JSON_HEADERS, *context.reply_headers]
+        body = reply if isinstance(reply, bytes) else _encode(reply)
+        status, headers = operation.status, [*_JSON_HEADERS, *context.reply_headers]
         if operation.tagged:
-            headers.append((b"etag", (tag := web.tag_of(body)).encode()))
+            tag = await aside(partial(web.tag_of, body), len(body) // 16)
+            headers.append((b"etag", tag.encode()))
             if web.is_held(tag, context.header("if-none-match")):
                 body, status = b"", 304
         if body:

@@ -17,6 +17,7 @@ from arbitre.domain.kernel.setup import setup_of
 from arbitre.domain.referee import prepare
 from arbitre.domain.routing import answered
 from arbitre.domain.session.admission import wrong_ruleset
+from arbitre.service.api import encoding
 from arbitre.service.api.context import Caller, RequestContext
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.log import tokens
@@ -128,10 +129,11 @@ def submission_of(
     )
 
 
-async def _question(route: Question, ruleset: RuleSet[Any], context: RequestContext) -> Output:
+async def _question(route: Question, ruleset: RuleSet[Any], context: RequestContext) -> Struct | bytes:
     caller = await context.caller()
     state = await _state_at(context, caller.head, context.query(AtQuery).at)
-    return answered(route, ruleset, Sight(state, caller.seat), context.path_params)
+    answer = partial(answered, route, ruleset, Sight(state, caller.seat), context.path_params)
+    return await encoding.answered(answer, state.weight)
 
 
 async def _preview(route: Preview, ruleset: RuleSet[Any], context: RequestContext) -> Output:

@@ -23,7 +23,7 @@ class Operation:
     summary: str
     description: str = ""
     handle: Callable[[RequestContext], Awaitable[Any]]
-    """Gives an instance of `reply`, or a Litestar response."""
+    """Gives an instance of `reply`, its JSON, or a Litestar response."""
     reply: type[Struct] | None
     status: int = 200
     body: type[Struct] | None = None

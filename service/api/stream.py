@@ -13,11 +13,13 @@ from msgspec.structs import replace
 
 from arbitre.service import metrics
 from arbitre.service.api.context import Caller, RequestContext
+from arbitre.service.aside import aside
 from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Head
-from arbitre.service.log.views import Viewer
+from arbitre.service.log.views import EntryView, Viewer
 from arbitre.service.store.database import UNAVAILABLE
 from arbitre.service.store.feeds import Reader
+from arbitre.service.store.log_reader import size_of
 
 MEDIA_TYPE = "text/event-stream"
 HEARTBEAT_SECONDS = 15
@@ -101,7 +103,11 @@ class EventStream(ASGIResponse):
         log = self._context.log
         views = await log.views(head, viewer, entries)
         views[-1] = replace(views[-1], receipt=await log.receipt(head, entries[-1]))
-        events = b"".join(b"id: %d\ndata: %b\n\n" % (view.seq, _encode(view)) for view in views)
-        for character, escape in _LINE_BREAKS:
-            events = events.replace(character, escape)
-        return events
+        return await aside(partial(_as_events, views), size_of(entries))
+
+
+def _as_events(views: list[EntryView]) -> bytes:
+    events = [b"id: %d\ndata: %b\n\n" % (view.seq, _encode(view)) for view in views]
+    for character, escape in _LINE_BREAKS:
+        events = [event.replace(character, escape) for event in events]
+    return b"".join(events)

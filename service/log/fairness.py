@@ -17,6 +17,7 @@ from arbitre.service.log.replay.steps import percent
 LEAST_EXPECTED = 5
 """Under this many of each face, the chi-squared law is too rough a guide."""
 UNUSUAL = 0.01
+SIZES = 30
 
 Verdict = Literal["too_few", "ordinary", "unusual"]
 
@@ -54,6 +55,7 @@ class SeatFairness(Output, frozen=True, kw_only=True):
     entered: int
     """The dice that it entered by hand."""
     dice: list[DieFairness]
+    """The 30 sizes of die that it threw most."""
     amended: int
     """How many of its entries were amended, by an MJ or by a follow-up, or redone by a retrial."""
     voided: int
@@ -121,8 +123,13 @@ class Tally:
             (self._amendments if thrown.amends else self._voids)[seat] += 1
             (self._amended if thrown.amends else self._voided).update((seq, cited[seq][0]) for seq in thrown.voids)
 
+    def memory(self) -> int:
+        """About how many bytes it takes."""
+        return 100 * (sum(len(counts) + 5 for counts in self._faces.values()) + len(self._amended) + len(self._voided))
+
     def of(self, seat: Seat, lang: Lang) -> SeatFairness:
-        dice = [_die(sides, counts) for (id, sides), counts in sorted(self._faces.items()) if id == seat.id and counts]
+        thrown = Counter({sides: counts.total() for (id, sides), counts in self._faces.items() if id == seat.id})
+        dice = [_die(sides, self._faces[seat.id, sides]) for sides, count in sorted(thrown.most_common(SIZES)) if count]
         tested = [die for die in dice if die.chi_squared is not None]
         # Independent chi-squared statistics add up, and so do their degrees of freedom.
         p_value = (
@@ -137,7 +144,7 @@ class Tally:
             text=one_line(" ".join(_told(seat.name, dice, p_value, entered, lang))),
             verdict=_verdict(p_value),
             p_value=p_value,
-            drawn=sum(die.count for die in dice),
+            drawn=thrown.total(),
             entered=entered,
             dice=dice,
             amended=sum(author == seat.id for author in self._amended.values()),

@@ -16,6 +16,7 @@ from arbitre.domain.kernel.orders import Order, Resolution, with_ids
 from arbitre.domain.kernel.records import Seat, State
 from arbitre.domain.kernel.seeds import SEED_BYTES
 from arbitre.domain.kernel.setup import SigningKey
+from arbitre.domain.redeciding import require_tellable
 from arbitre.domain.referee import decide
 from arbitre.service.log.clocks import Clocks, clocks_after, now, require_due
 from arbitre.service.log.entry import NO_PREVIOUS, Entry, build_entry
@@ -153,11 +154,12 @@ def write_all(
     if not retrial.is_retrial(order):
         return [write(head, order, grant, history, entropy, at)]
     written: list[Written] = []
-    at, before = at or now(), head.state
+    at, before, size = at or now(), head.state, 0
     for resolution in retrial.resolutions(head.state, order, history):
         logged = replace(resolution, seed=head.seeds[resolution.seat].hex())
         written.append(_written(head, logged, None, history, entropy, at))
-        head = written[-1].head
+        head, size = written[-1].head, size + len(written[-1].entry.body_bytes)
+        require_tellable(size)
     room.require_room_for(before, head.state, order.seat)
     return written
 

@@ -8,6 +8,7 @@ from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.service.log.head import Head, Written
 from arbitre.service.store.heads import CachedHead
+from arbitre.service.store.long_commands import Decided
 from arbitre.service.store.submission import Submission
 
 
@@ -19,6 +20,8 @@ class Attempt(Struct, frozen=True):
     """What a correction needs. In a turn, the writer reads it."""
     in_doubt: int | None = None
     """Where an earlier try may yet appear. This one is not decided on a log that has come so far."""
+    decided: Decided | None = None
+    """For a long command, which the writer then only stores."""
 
 
 class Stored(Struct, frozen=True):

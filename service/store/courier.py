@@ -138,7 +138,7 @@ class Courier:
         if hook["stopped"]:
             return _Batch([], progress, head.seq)
         messages = await self._entries(hook, head, seat, progress) if "entry" in hook["events"] else []
-        if len(messages) == _PAGE:
+        if messages and messages[-1][1].delivered_seq < head.seq:
             return _Batch(messages, messages[-1][1], 0)
         progress = replace(progress, delivered_seq=head.seq)
         items = await self._log.pending(head, seat, Lang(hook["lang"])) if hook["events"] != ["entry"] else []

@@ -21,6 +21,7 @@ from arbitre.service.store.notifier import Notifier
 
 SEAT_STREAMS = 20
 RECENT_ENTRIES = 256
+RECENT_BYTES = 512 * 1024
 POLL_SECONDS = 3.0
 """Between looks at the ends of the logs followed, in case news was lost."""
 DEAF_POLL_SECONDS = 0.25
@@ -57,6 +58,9 @@ class Feed:
         unread_from = min((reader.after for reader in self.readers), default=head.seq)
         known = self.recent + entries if entries[0].header.seq == self.head.seq + 1 else entries
         self.recent = [entry for entry in known[-RECENT_ENTRIES:] if entry.header.seq > unread_from]
+        size = sum(len(entry.body_bytes) for entry in self.recent)
+        while size > RECENT_BYTES:
+            size -= len(self.recent.pop(0).body_bytes)
         self.head = head
         self._shared.clear()
         for reader in self.readers:

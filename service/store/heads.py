@@ -21,7 +21,7 @@ def memory_of(state: State) -> int:
 class CachedHead:
     """One session in this process. Its head is always a committed one."""
 
-    __slots__ = ("base", "contended", "correcting", "head", "loading", "saving", "size", "weight")
+    __slots__ = ("base", "contended", "correcting", "head", "loading", "saving", "size", "wary_until", "weight")
 
     def __init__(self, session: str) -> None:
         self.head = Head(session)
@@ -34,7 +34,9 @@ class CachedHead:
         self.saving = asyncio.Lock()
         self.loading = asyncio.Lock()
         self.correcting = asyncio.Lock()
-        """Held while a correction reads its history, so that other commands do not keep moving the end."""
+        """Held while a correction or a long command is decided, so that other commands do not keep moving the end."""
+        self.wary_until = 0
+        """Up to this entry, its commands are taken to be long."""
         self.contended = False
         """Another process is writing it too, so that commands take turns without racing first."""
 

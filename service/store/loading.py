@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import asyncpg
 
 from arbitre.domain.games.registry import GameUnavailable, ruleset_named
+from arbitre.domain.kernel import limits
 from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
+from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.kernel.setup import setup_of
 from arbitre.domain.session.amendments import reaches_back_to
 from arbitre.domain.session.corrections import OpenEntry
+from arbitre.service.aside import aside
 from arbitre.service.log.entry import Body, Entry, read_entry, resolution_of
 from arbitre.service.log.head import Head
-from arbitre.service.store import snapshots
+from arbitre.service.store import paging, snapshots
 from arbitre.service.store.database import Pool
-from arbitre.service.store.reading import GRANT_COLUMNS, PAGE, grant_in, numbered, opened_among
+from arbitre.service.store.reading import GRANT_COLUMNS, grant_in, numbered, opened_among
 
-_SELECT = f"SELECT seq, hash, header, body, next_seed, first_voided, {GRANT_COLUMNS} FROM entries"
+_COLUMNS = f"seq, hash, header, body, next_seed, first_voided, {GRANT_COLUMNS}"
+_SELECT = f"SELECT {_COLUMNS} FROM entries"
 _ROWS = f"{_SELECT} WHERE session_id = $1 AND seq >= $2 AND seq <= $3 ORDER BY seq"
 _ROWS_OF_EACH = f"""
     SELECT place, entry.* FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS head (id, known, place),
@@ -38,13 +43,12 @@ async def load(pool: Pool, session: str, *, until: int | None = None, since: int
     history.last_seq = head.seq
     # With no usable snapshot, as after an upgrade, leave some behind for the next load.
     rebuilding, base = head.seq == 0 and since is None, None
-    for first in range(head.seq + 1, until + 1, PAGE):
-        for row in await pool.fetch(_ROWS, session, first, min(first + PAGE - 1, until)):
-            head = _after(head, row, history)
-            if rebuilding and snapshots.due(head):
-                # It is only a cache: a full or read-only database must still be read.
-                with suppress(asyncpg.PostgresError):
-                    base = await snapshots.save(pool, head, base)
+    async for rows in paging.pages(pool, _COLUMNS, session, head.seq, until):
+        head, due = await aside(partial(_folded, head, rows, history), paging.size_of(rows))
+        for each in due if rebuilding else ():
+            # It is only a cache: a full or read-only database must still be read.
+            with suppress(asyncpg.PostgresError):
+                base = await snapshots.save(pool, each, base)
     return head, history
 
 
@@ -56,11 +60,23 @@ async def history_for(pool: Pool, head: Head, correction: Order) -> tuple[Head, 
         if await _recalled(pool, end, history, since):
             return end, history
     while True:
+        if since and since < head.seq - snapshots.EVERY and not isinstance(correction.command, OpenEntry):
+            await _require_within_reach(pool, head, since)
         head, history = await load(pool, head.session, since=since)
         needed = reaches_back_to(head.state, correction, history)
         if needed is None or since is None or needed >= since:
             return head, history
         since = needed
+
+
+async def _require_within_reach(pool: Pool, head: Head, seq: int) -> None:
+    if await paging.bytes_between(pool, head.session, seq, head.seq) > limits.CORRECTION_BYTES:
+        mib = limits.CORRECTION_BYTES // 2**20
+        raise Refusal(
+            "too_far_back",
+            f"Over {mib} MiB were written since entry {seq}. Mend it with an ordinary change.",
+            f"Plus de {mib} Mio ont été écrits depuis l'entrée {seq}. Réparez-la par un changement ordinaire.",
+        )
 
 
 async def _recalled(pool: Pool, head: Head, history: History, seq: int) -> bool:
@@ -101,7 +117,8 @@ async def base_for(pool: Pool, session: str, until: int, latest: int) -> Head:
 
 async def catch_up(pool: Pool, head: Head) -> Head | None:
     """The head with what others have written since. None when it has to be loaded afresh."""
-    return _extended(head, await pool.fetch(_ROWS, head.session, head.seq, head.seq + snapshots.EVERY))
+    rows = await pool.fetch(_ROWS, head.session, head.seq, head.seq + snapshots.EVERY)
+    return await aside(partial(_extended, head, rows), paging.size_of(rows[1:]))
 
 
 async def catch_up_each(pool: Pool, heads: Sequence[Head]) -> list[tuple[Head | None, list[Entry]]]:
@@ -123,6 +140,15 @@ def _extended(head: Head, rows: Sequence[asyncpg.Record]) -> Head | None:
     for row in rows[1:]:
         head = _after(head, row, None)
     return head
+
+
+def _folded(head: Head, rows: Sequence[asyncpg.Record], history: History) -> tuple[Head, list[Head]]:
+    """With the heads on the way that are due a snapshot."""
+    due = []
+    for row in rows:
+        if snapshots.due(head := _after(head, row, history)):
+            due.append(head)
+    return head, due
 
 
 def _after(head: Head, row: asyncpg.Record, history: History | None) -> Head:

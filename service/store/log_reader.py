@@ -1,8 +1,10 @@
 """All that a request may read. The head that a method takes names the log, and the end that was checked."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from functools import partial
 
+from msgspec import json
 from msgspec.structs import replace
 
 from arbitre.domain.kernel.history import History
@@ -11,7 +13,8 @@ from arbitre.domain.kernel.records import Seat, State
 from arbitre.domain.kernel.words import Lang
 from arbitre.domain.session.amendments import reaches_back_to
 from arbitre.domain.session.waits import waits_of
-from arbitre.service.log.entry import Entry
+from arbitre.service.aside import aside
+from arbitre.service.log.entry import Entry, Header
 from arbitre.service.log.fairness import Tally
 from arbitre.service.log.head import Head
 from arbitre.service.log.pending import PendingItem, pending_item
@@ -27,6 +30,11 @@ from arbitre.service.store.loading import history_for, load
 
 MOST_IN_PAGE = reading.PAGE
 SessionSummary = session_admin.SessionSummary
+_read_header = json.Decoder(Header).decode
+
+
+def size_of(entries: Sequence[Entry]) -> int:
+    return sum(len(entry.body_bytes) for entry in entries)
 
 
 class LogReader:
@@ -79,10 +87,19 @@ class LogReader:
         return await reading.page(self._pool, head, seat, after, limit, fight, reference, before)
 
     async def pending(self, head: Head, seat: Seat, lang: Lang) -> list[PendingItem]:
-        waits = waits_of(head.state, seat, lang)
-        times = {entry.header.seq: entry.header.at for entry in await self.entries(head, {w.seq for w in waits})}
-        # An entry is missing only if the session was erased meanwhile.
-        return [pending_item(wait, times, head.clocks) for wait in waits if wait.seq in times]
+        waits = await aside(partial(waits_of, head.state, seat, lang), head.state.weight)
+        headers = await reading.headers(self._pool, head.session, {wait.seq for wait in waits})
+
+        def items() -> list[PendingItem]:
+            times = {header.seq: header.at for header in map(_read_header, headers)}
+            # An entry is missing only if the session was erased meanwhile.
+            return [pending_item(wait, times, head.clocks) for wait in waits if wait.seq in times]
+
+        return await aside(items, sum(map(len, headers)))
+
+    async def sizes(self, head: Head, seat: Seat, after: int, limit: int, fight: str | None = None) -> dict[int, int]:
+        """The entries that a page would have, with no limit on bytes: each one's number, and its body's length."""
+        return await reading.sizes(self._pool, head, seat, after, limit, fight)
 
     async def has_written(self, head: Head, seat: str) -> bool:
         query = "SELECT true FROM entries WHERE session_id = $1 AND seat = $2 LIMIT 1"
@@ -113,18 +130,23 @@ class LogReader:
                 followed_up={seq for seq, void in voided.items() if void.follow_up},
             )
         if not sealed and not carried:
-            return [viewer.view(entry) for entry in entries]
+            return await aside(lambda: [viewer.view(entry) for entry in entries], size_of(entries))
         viewer = replace(viewer, opened=carried | await self.opened_among(head, sealed))
         opened = await self.entries(head, carried)
-        views = {entry.header.seq: viewer.view(entry) for entry in opened}
-        return [viewer.view(entry, [views[seq] for seq in entry.body.opens or ()] or None) for entry in entries]
+
+        def with_opened() -> list[EntryView]:
+            views = {entry.header.seq: viewer.view(entry) for entry in opened}
+            return [viewer.view(entry, [views[seq] for seq in entry.body.opens or ()] or None) for entry in entries]
+
+        return await aside(with_opened, size_of([*entries, *opened]))
 
     async def state_at(self, head: Head, seq: int) -> State:
         """The state after an entry of this log. What has been opened since is public in it."""
         if seq == head.seq:
             return head.state
         then, _ = await load(self._pool, head.session, until=seq)
-        return then.state.with_opened(await self.opened_among(head, then.state.sealed_entries()))
+        opened = await self.opened_among(head, await aside(then.state.sealed_entries, then.state.weight))
+        return await aside(partial(then.state.with_opened, opened), then.state.weight)
 
     async def state_for(self, head: Head, order: Order) -> tuple[State, History | None]:
         """The present state, with the history that this order needs, if any."""
@@ -147,9 +169,9 @@ class LogReader:
         """What it takes to replay these entries. Unless `unbroken`, long stretches between them are skipped."""
         return await ranges.holding(self._pool, head, viewer, seqs, unbroken=unbroken)
 
-    async def tally(self, head: Head, seat: Seat, after: int) -> Tally:
+    def tally(self, head: Head, seat: Seat, after: int) -> AbstractAsyncContextManager[Tally]:
         """The dice that the seat may read after that entry. It may count past the head."""
-        return await self._tallies.of(head, seat, after)
+        return self._tallies.of(head, seat, after)
 
     def following(self, head: Head, seat: Seat, after: int) -> AbstractContextManager[Reader]:
         return self._feeds.following(head, seat, after)

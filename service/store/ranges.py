@@ -1,6 +1,7 @@
 """Reading the stretches of a log that a replay needs, each from a snapshot."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,17 +9,20 @@ from msgspec.structs import replace
 from arbitre.domain.kernel import limits
 from arbitre.domain.kernel.canonical import digest
 from arbitre.domain.kernel.refusal import Invalid
+from arbitre.service.aside import aside
 from arbitre.service.log.entry import Entry, read_entry
 from arbitre.service.log.head import Head
 from arbitre.service.log.replay.frames import LogRange
 from arbitre.service.log.replay.shapes import ReplayVoid
 from arbitre.service.log.replay.steps import voids_in
 from arbitre.service.log.views import Viewer
-from arbitre.service.store import reading, snapshots
+from arbitre.service.store import paging, reading, snapshots
 from arbitre.service.store.database import Pool
 from arbitre.service.store.loading import base_for
 
 MOST_READ = 3 * limits.CORRECTION_REACH
+MOST_BYTES = limits.CORRECTION_BYTES + limits.STATE_BYTES
+"""Of entries, and of the snapshots that their stretches start from."""
 
 
 class Ranges(Struct, frozen=True):
@@ -29,26 +33,24 @@ class Ranges(Struct, frozen=True):
 
 async def voids_of(pool: Pool, head: Head, viewer: Viewer, seqs: Sequence[int]) -> dict[int, ReplayVoid]:
     """What took these entries back, as far as the seat may know."""
-    rows = await pool.fetch(
-        """
-        SELECT header, body FROM entries
-        WHERE session_id = $1 AND seq > $2 AND seq <= $3 AND first_voided IS NOT NULL AND first_voided <= $4
-        ORDER BY seq
-        """,
-        head.session,
-        seqs[0],
+    voided: dict[int, ReplayVoid] = {}
+    until, voiding = (
         min(head.seq, seqs[-1] + limits.CORRECTION_REACH),
-        seqs[-1],
+        "AND first_voided IS NOT NULL AND first_voided <= $4",
     )
-    entries = [read_entry(*row) for row in rows]
-    viewer = replace(viewer, opened=await reading.opened_among(pool, head, _sealed(entries)))
-    return voids_in(((entry.header, entry.body) for entry in entries if viewer.may_see(entry.header)), viewer.lang)
+    async for rows in paging.pages(pool, "seq, header, body", head.session, seqs[0], until, voiding, seqs[-1]):
+        entries = await paging.entries_in(rows)
+        viewer = replace(viewer, opened=await reading.opened_among(pool, head, _sealed(entries)))
+        known = [(entry.header, entry.body) for entry in entries if viewer.may_see(entry.header)]
+        for seq, void in (await aside(partial(voids_in, known, viewer.lang), paging.size_of(rows))).items():
+            voided.setdefault(seq, void)
+    return voided
 
 
 async def holding(pool: Pool, head: Head, viewer: Viewer, seqs: Sequence[int], *, unbroken: bool = False) -> Ranges:
     """Ranges that hold these entries. Unless `unbroken`, long stretches between them are skipped."""
     spans: list[tuple[Head, int]] = []
-    left = list(seqs)
+    left, size = list(seqs), 0
     while left:
         first = last = left.pop()
         while left and (unbroken or first - left[-1] <= snapshots.EVERY):
@@ -64,20 +66,44 @@ async def holding(pool: Pool, head: Head, viewer: Viewer, seqs: Sequence[int], *
                 f"Ces étapes s'étalent sur plus de {MOST_READ} entrées. Demandez-en moins, avec `after` et `until`.",
                 field="until",
             )
-    ranges = [await _range(pool, base, last) for base, last in spans]
-    sealed = {seq for log_range in ranges for seq in (*log_range.state.sealed_entries(), *_sealed(log_range.entries))}
+        size += (base.state.weight or 0) * (len(spans) > 1) + await paging.bytes_between(
+            pool, head.session, base.seq, last
+        )
+        if size > MOST_BYTES:
+            mib = MOST_BYTES // 2**20
+            raise Invalid(
+                "range_too_long",
+                f"These steps take reading over {mib} MiB of the log. Ask for fewer, or replay an export.",
+                f"Ces étapes font lire plus de {mib} Mio du journal. Demandez-en moins, ou rejouez un export.",
+                field="until",
+            )
+    sealed: set[int] = set()
+    ranges = [await _range(pool, base, last, sealed) for base, last in spans]
     return Ranges(ranges, replace(viewer, opened=await reading.opened_among(pool, head, sealed)))
 
 
-async def _range(pool: Pool, base: Head, last: int) -> LogRange:
-    entries: list[Entry] = []
-    for first in range(base.seq + 1, last + 1, reading.PAGE):
-        entries += await reading.numbered(pool, base.session, range(first, min(first + reading.PAGE, last + 1)))
-    earlier = [seq for entry in entries for seq in entry.body.opens or () if seq <= base.seq]
+class _Unread:
+    """Entries that are parsed as they are taken. Parsed, a long stretch would take several times its bytes."""
+
+    def __init__(self) -> None:
+        self.rows: list[tuple[bytes, bytes]] = []
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (read_entry(*row) for row in self.rows)
+
+
+async def _range(pool: Pool, base: Head, last: int, sealed: set[int]) -> LogRange:
+    """It adds to `sealed` the secrets that it holds or starts from."""
+    entries, earlier = _Unread(), list[int]()
+    sealed |= await aside(base.state.sealed_entries, base.state.weight)
+    async for rows in paging.pages(pool, "seq, readers, opens, header, body", base.session, base.seq, last):
+        entries.rows += [(row["header"], row["body"]) for row in rows]
+        sealed.update(row["seq"] for row in rows if row["readers"] is not None)
+        earlier += [seq for row in rows for seq in row["opens"] or () if seq <= base.seq]
     recalled = await reading.numbered(pool, base.session, earlier) if earlier else []
     # Only the commitments go on: some of these seeds may still be pending.
     commitments = {seat: digest(seed) for seat, seed in base.seeds.items()}
-    return LogRange(base.state, base.hash, commitments, entries, recalled)
+    return LogRange(replace(base.state, weight=None), base.hash, commitments, entries, recalled)
 
 
 def _sealed(entries: Collection[Entry]) -> list[int]:

@@ -5,9 +5,11 @@ from collections.abc import AsyncIterator, Collection
 import asyncpg
 from msgspec import Struct
 
+from arbitre.domain.kernel import limits
 from arbitre.domain.kernel.records import Seat, may_read
-from arbitre.service.log.entry import Entry, read_entry
+from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Grant, Head
+from arbitre.service.store import paging
 from arbitre.service.store.database import Pool
 
 PAGE = 500
@@ -21,7 +23,7 @@ _READABLE = """(
             AND opening.opens IS NOT NULL AND entry.seq = ANY(opening.opens)
     )
 )"""
-_RANGE = "SELECT header, body FROM entries entry WHERE session_id = $1 AND seq > $2 AND seq <= $3"
+_RANGE = "FROM entries entry WHERE session_id = $1 AND seq > $2 AND seq <= $3"
 _OF_FIGHT = f"AND fight = $5 AND (fight_is_public OR {_READABLE})"
 _OF_REFERENCE = f"AND reference = $5 AND ($8::text IS NULL OR fight = $8) AND {_READABLE}"
 # The entries of one submission follow each other, and only the first has a key: see `rows.of`.
@@ -58,7 +60,23 @@ async def page(
     reference: str | None = None,
     before: int | None = None,
 ) -> list[Entry]:
-    """In order. With `before`, it is the last ones that are given."""
+    """In order, up to the second one past a page's bytes. With `before`, it is the last ones that are given."""
+    source, values = _matching(head, seat, after, limit, fight, reference, before)
+    rows = await pool.fetch(
+        paging.within(limits.PAGE_BYTES, "seq, header, body", source, backwards=bool(before)), *values
+    )
+    return await paging.entries_in(rows[::-1] if before else rows)
+
+
+async def sizes(pool: Pool, head: Head, seat: Seat, after: int, limit: int, fight: str | None) -> dict[int, int]:
+    """The bytes of each entry's body, by its number and in order."""
+    source, values = _matching(head, seat, after, limit, fight, None, None)
+    return {row[0]: row[1] for row in await pool.fetch(f"SELECT seq, octet_length(body) {source}", *values)}
+
+
+def _matching(
+    head: Head, seat: Seat, after: int, limit: int, fight: str | None, reference: str | None, before: int | None
+) -> tuple[str, tuple[object, ...]]:
     reader = seat.role == "mj", seat.id
     only: tuple[str, *tuple[object, ...]] = ("",)
     if reference is not None:
@@ -66,10 +84,7 @@ async def page(
     elif fight is not None:
         only = _OF_FIGHT, fight, *reader
     query = f"{_RANGE} {only[0]} ORDER BY seq {'DESC' if before else ''} LIMIT $4"
-    rows = await pool.fetch(
-        query, head.session, after, min(head.seq, before - 1) if before else head.seq, limit, *only[1:]
-    )
-    return [read_entry(*row) for row in (reversed(rows) if before else rows)]
+    return query, (head.session, after, min(head.seq, before - 1) if before else head.seq, limit, *only[1:])
 
 
 async def numbered(pool: Pool, session: str, seqs: Collection[int]) -> list[Entry]:
@@ -78,7 +93,12 @@ async def numbered(pool: Pool, session: str, seqs: Collection[int]) -> list[Entr
         session,
         list(seqs),
     )
-    return [read_entry(*row) for row in rows]
+    return await paging.entries_in(rows)
+
+
+async def headers(pool: Pool, session: str, seqs: Collection[int]) -> list[bytes]:
+    query = "SELECT header FROM entries WHERE session_id = $1 AND seq = ANY($2::integer[])"
+    return [row[0] for row in await pool.fetch(query, session, list(seqs))] if seqs else []
 
 
 async def opened_among(pool: Pool, head: Head, seqs: Collection[int]) -> set[int]:
@@ -100,17 +120,10 @@ async def opened_among(pool: Pool, head: Head, seqs: Collection[int]) -> set[int
 
 async def exported(pool: Pool, head: Head, seat: Seat) -> AsyncIterator[list[tuple[bytes, bytes | None]]]:
     """The stored bytes a page at a time, without the bodies that are sealed to the seat."""
-    for after in range(0, head.seq, PAGE):
-        rows = await pool.fetch(
-            "SELECT seq, readers, header, body FROM entries "
-            "WHERE session_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq",
-            head.session,
-            after,
-            min(after + PAGE, head.seq),
-        )
-        sealed = {seq for seq, readers, _, _ in rows if readers is not None and not may_read(seat, readers)}
+    async for rows in paging.pages(pool, "seq, readers, header, body", head.session, 0, head.seq):
+        sealed = {seq for seq, readers, *_ in rows if readers is not None and not may_read(seat, readers)}
         sealed -= await opened_among(pool, head, sealed)
-        yield [(header, None if seq in sealed else body) for seq, _, header, body in rows]
+        yield [(header, None if seq in sealed else body) for seq, _, header, body, _ in rows]
 
 
 async def with_key(pool: Pool, session: str, seat: str, key: bytes) -> Keyed | None:
@@ -126,4 +139,4 @@ async def with_key(pool: Pool, session: str, seat: str, key: bytes) -> Keyed | N
     if first is None:
         return None
     rows = [first, *await pool.fetch(_REST_OF_SUBMISSION, session, first["seq"])]
-    return Keyed([read_entry(row["header"], row["body"]) for row in rows], grant_in(first), first["request_hash"])
+    return Keyed(await paging.entries_in(rows), grant_in(first), first["request_hash"])

@@ -6,6 +6,7 @@ each of its finished fights again every hundred entries.
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 
 import msgspec
 from msgspec import Raw, Struct
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 
 from arbitre.domain.catalogue import RECORDS
 from arbitre.domain.kernel.records import Key, State
+from arbitre.service.aside import aside
 from arbitre.service.log.clocks import Clocks
 from arbitre.service.log.head import Head
 from arbitre.service.store.database import Pool
@@ -42,6 +44,11 @@ class _Packed(Struct, array_like=True):
 read = msgspec.msgpack.Decoder(_Packed).decode
 
 
+def _work(size: int | None) -> int:
+    """Packed records are gone through much faster than entries are."""
+    return (size or 0) // 8
+
+
 def due(head: Head) -> bool:
     return head.seq % EVERY == 0
 
@@ -51,13 +58,15 @@ async def save(pool: Pool, head: Head, base: Head | None = None) -> Head:
     if base is None or base.seq >= head.seq:
         base = next(iter(await _chain(pool, head.session, head.seq - 1)), None)
     if base:
-        changed = head.state.changed_since(base.state)
+        changed = await aside(partial(head.state.changed_since, base.state), _work(head.state.weight))
         # Changes pile up. Once those stored on this base weigh about as much as a whole snapshot, it is time for one.
         stored = len(changed) * (head.seq - base.seq) / EVERY / 2
         if stored < head.state.size and await _insert(pool, head, base, changed):
             return base
     nothing = Head(head.session)
-    await _insert(pool, head, nothing, head.state.changed_since(nothing.state))
+    await _insert(
+        pool, head, nothing, await aside(partial(head.state.changed_since, nothing.state), _work(head.state.weight))
+    )
     return head
 
 
@@ -72,7 +81,7 @@ async def _insert(pool: Pool, head: Head, base: Head, changed: Collection[Key]) 
         head.session,
         head.seq,
         fingerprint(),
-        pack(head, base, changed),
+        await aside(partial(pack, head, base, changed), _work(head.state.weight)),
         base.seq,
     )
     return status == "INSERT 0 1"
@@ -93,10 +102,12 @@ async def _chain(pool: Pool, session: str, latest: int) -> list[Head]:
         fingerprint(),
     )
     try:
-        packed = read(data or b"")
+        packed = await aside(partial(read, data or b""), _work(len(data or b"")))
         chain = await _chain(pool, session, min(packed.base_seq, latest - 1))
         base = chain[-1] if chain else Head(session)
-        return [*chain, unpack(packed, base)] if base.hash == packed.base_hash else []
+        if base.hash != packed.base_hash:
+            return []
+        return [*chain, await aside(partial(unpack, packed, base), 200 * len(packed.marked))]
     except msgspec.DecodeError:
         return []
 

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.records import Seat, Sight
+from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.session.amendments import reaches_back_to
 from arbitre.domain.session.opening import ChangeKey, OpenSession
+from arbitre.service.aside import aside
 from arbitre.service.log.head import Head, Written
 from arbitre.service.store import reading
 from arbitre.service.store.attempt import Attempt, Outage, Refused, Stored
@@ -14,6 +17,7 @@ from arbitre.service.store.database import ANSWER_SECONDS, Pool
 from arbitre.service.store.heads import CachedHead, HeadCache
 from arbitre.service.store.keys import Keys
 from arbitre.service.store.loading import history_for
+from arbitre.service.store.long_commands import Decided, decided, is_long, note_length
 from arbitre.service.store.submission import Accepted, KeyReused, Submission, too_busy
 from arbitre.service.store.witnessing import Announcer, is_watched
 from arbitre.service.store.writer import Writer
@@ -47,9 +51,10 @@ class Submitter:
             return await self._carried_out(cached, await self._announcer.witnessed(cached.head, submission))
 
     async def _carried_out(self, cached: CachedHead, submission: Submission) -> Accepted:
-        if reaches_back_to(cached.head.state, submission.order) is not None:
+        correction = reaches_back_to(cached.head.state, submission.order) is not None
+        if correction or is_long(cached, submission):
             async with cached.correcting:
-                return await self._until_settled(cached, submission, correction=True)
+                return await self._until_settled(cached, submission, correction=correction, long=True)
         if cached.correcting.locked():
             async with cached.correcting:
                 pass
@@ -70,7 +75,9 @@ class Submitter:
         await self.submit(Submission(head.session, Order(opener.id, ChangeKey(key)), key=once))
         return True
 
-    async def _until_settled(self, cached: CachedHead, submission: Submission, *, correction: bool) -> Accepted:
+    async def _until_settled(
+        self, cached: CachedHead, submission: Submission, *, correction: bool, long: bool = False
+    ) -> Accepted:
         """The first try trusts the cache. Whatever else than a commit comes of it is checked against the database."""
         started = time.monotonic()
         unsure: list[Sequence[Written]] = []
@@ -78,13 +85,11 @@ class Submitter:
         while time.monotonic() - started < PATIENCE_SECONDS:
             in_turn = cached.contended or tries >= RACES
             in_doubt = min(written[0].head.seq for written in unsure) if unsure else None
-            history = None
-            if correction and not in_turn:
-                head, history = await history_for(self._pool, cached.head, submission.order)
-                cached.advance(head)
-            attempt = Attempt(cached, submission, correction, history, in_doubt)
+            ready = await self._decided(cached, submission, correction=correction) if long and not in_turn else None
+            attempt = Attempt(cached, submission, correction, None, in_doubt, ready)
             outcome = await self._writer.append(attempt, in_turn=in_turn)
             if isinstance(outcome, Stored):
+                note_length(cached, outcome.written)
                 return _accepted(submission, outcome.written, outcome.receipt)
             if isinstance(outcome, Outage) and outcome.written:
                 unsure.append(outcome.written)
@@ -101,6 +106,16 @@ class Submitter:
                 if outages >= OUTAGES or time.monotonic() - started >= ANSWER_SECONDS:
                     raise ConnectionError("the database cannot be written to") from outcome.error
         raise too_busy()
+
+    async def _decided(self, cached: CachedHead, submission: Submission, *, correction: bool) -> Decided:
+        head, history = cached.head, None
+        if correction:
+            try:
+                head, history = await history_for(self._pool, head, submission.order)
+            except Refusal as refusal:
+                return Decided(head, refusal=refusal)
+            cached.advance(head)
+        return await aside(partial(decided, submission, head, history))
 
     async def _found(self, submission: Submission, unsure: list[Sequence[Written]]) -> Accepted | None:
         """A try that was committed after all. Those whose place another entry took leave the list."""

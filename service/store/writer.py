@@ -182,11 +182,14 @@ def _decide(batch: _Batch, draft: _Draft) -> list[rows.Row]:
         key = (session, order.seat, submission.key) if submission.key else None
         if reply.done() or key in keys or (attempt.in_doubt and attempt.in_doubt <= attempt.cached.head.seq):
             continue
-        if attempt.correction and not (history and history.last_seq == head.seq):
+        if attempt.decided:
+            if attempt.decided.on.hash != head.hash:
+                continue
+        elif attempt.correction and not (history and history.last_seq == head.seq):
             continue
         try:
             submission.require_token(head)
-            written = submission.write(head, history)
+            written = attempt.decided.result() if attempt.decided else submission.write(head, history)
             decided += rows.of(submission, written, follows=None if session in tips else head.hash)
         except Refusal as refusal:
             draft.refused[reply] = Refused(refusal, head)

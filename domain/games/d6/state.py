@@ -61,9 +61,8 @@ class D6State(Output, frozen=True):
 
 
 def view(sight: Sight, options: D6Options) -> D6State:
-    characters = {each.id: _character(sight, each) for each in sight.all(Character)}
-    fights = [_fight(sight, fight, characters) for fight in sight.all(Fight)]
-    return D6State(sight.state.seq, list(characters.values()), fights)
+    characters = [_character(sight, each) for each in sight.all(Character)]
+    return D6State(sight.state.seq, characters, [_fight(sight, fight) for fight in sight.all(Fight)])
 
 
 def _character(sight: Sight, who: Character) -> D6Character:
@@ -83,11 +82,13 @@ def _character(sight: Sight, who: Character) -> D6Character:
     )
 
 
-def _fight(sight: Sight, fight: Fight, characters: dict[str, D6Character]) -> D6Fight:
+def _fight(sight: Sight, fight: Fight) -> D6Fight:
     participants = []
     for each in fight.participants:
-        if who := characters.get(each.character or ""):
-            each = replace(each, name=who.name, seat=who.seat, health=who.health, squad=each.squad or who.squad)
+        if who := sight.get(Character, each.character or ""):
+            state, member = sight.get(Health, who.id), sight.get(Member, who.id)
+            health, squad = state.values if state else UNHARMED, each.squad or (member.squad if member else None)
+            each = replace(each, name=who.name, seat=who.seat, health=health, squad=squad)
         acted = sight.get(Acted, turn_id(fight.id, each.id)) is not None
         participants.append(replace(each, acted=acted, can_act=can_act(each.health or UNHARMED)))
     waiting = (each.id for each in participants if each.initiative is not None and each.can_act and not each.acted)

@@ -151,7 +151,9 @@ ROUTES = [
         summary="Decline what the other hero asks for",
         example={"hero": "lothar", "kind": "duel"},
     ),
-    one_character("/double-jeu/heroes/{hero}", state.view, "heroes", id="doubleJeuGetHero", example="clovis"),
+    one_character(
+        "/double-jeu/heroes/{hero}", state.view, "heroes", id="doubleJeuGetHero", example="clovis", with_fights=True
+    ),
     one_fight("/double-jeu/fights/{fight}", state.view, id="doubleJeuGetFight", example="ford"),
     Calculation(
         "/v1/odds/double-jeu/luck-tests",

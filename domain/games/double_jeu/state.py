@@ -1,5 +1,6 @@
 """The state of a session, as one seat may see it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -125,9 +126,14 @@ def view(sight: Sight, options: DoubleJeuOptions) -> DoubleJeuState:
     together = party.together(options, gone)
     counters = sight.get(Counters, SHARED) or Counters(SHARED)
     fights = sorted(sight.all(Encounter), key=lambda fight: fight.opened)
-    notes = sorted(sight.all(SheetNote), key=lambda note: int(note.id))
+    fought, notes = defaultdict[str, list[str]](list), defaultdict[str, list[SheetNote]](list)
+    for fight in fights:
+        for fighter in fight.heroes:
+            fought[fighter.id].append(fight.id)
+    for note in sorted(sight.all(SheetNote), key=lambda note: int(note.id)):
+        notes[note.hero].append(note)
     heroes = [
-        _hero(sight, character, sheet, fights, notes)
+        _hero(sight, character, sheet, fought[sheet.id], notes[sheet.id])
         for sheet in sorted(sight.all(AdventureSheet), key=lambda sheet: sheet.created)
         if (character := sight.get(Character, sheet.id))
     ]
@@ -151,7 +157,7 @@ def view(sight: Sight, options: DoubleJeuOptions) -> DoubleJeuState:
 
 
 def _hero(
-    sight: Sight, hero: Character, sheet: AdventureSheet, fights: list[Encounter], notes: list[SheetNote]
+    sight: Sight, hero: Character, sheet: AdventureSheet, fights: list[str], notes: list[SheetNote]
 ) -> DoubleJeuHero:
     scores, bookmark, public = sheet.scores, sight.get(Bookmark, hero.id), sight.state.public(Bookmark, hero.id)
     paragraph = bookmark.paragraph if bookmark else None
@@ -168,9 +174,9 @@ def _hero(
         provisions=scores.provisions,
         scores=list(scores.further),
         items=list((sight.get(Bag, hero.id) or Bag(hero.id)).items),
-        notes=[DoubleJeuNote(int(n.id), n.text, sight.hidden(SheetNote, n.id)) for n in notes if n.hero == hero.id],
+        notes=[DoubleJeuNote(int(n.id), n.text, sight.hidden(SheetNote, n.id)) for n in notes],
         may_eat=at_rest and scores.provisions > 0 and (hungry(sheet, public) or hungry(sheet, bookmark)),
-        fights=[fight.id for fight in fights if any(fighter.id == hero.id for fighter in fight.heroes)],
+        fights=fights,
         paragraph_secret=paragraph != (public.paragraph if public else None),
         paragraph=paragraph,
         fight=sheet.fight,

@@ -81,7 +81,7 @@ async def _page(context: RequestContext, head: Head, link: Link) -> Response[Any
     receipt = await context.log.receipt(head, *last)
     place = rendering.Place(_root(context.request), context.path_params["key"], asked.after)
     render = partial(rendering.fight_page, replay, effects, receipt, place, bool(link.export_seat))
-    return Response(await while_awaited(context.request.receive, render), media_type="text/html")
+    return Response(await while_awaited(context.request.receive, lambda: render().encode()), media_type="text/html")
 
 
 async def _export(context: RequestContext, head: Head, link: Link) -> Response[Any]:

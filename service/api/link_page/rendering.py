@@ -53,7 +53,8 @@ class Effects:
 
     def note(self, frame: Frame) -> None:
         seq = frame.header.seq
-        self._after[seq] = frame.after
+        if seq in self.narrator.voided:
+            self._after[seq] = frame.after
         if isinstance(frame.resolution.event, Retrial):
             self._retrials[seq], self._ends[seq] = frame, frame.after
         elif frame.resolution.redoes and self._ends:

@@ -1,6 +1,7 @@
 """Called rolls."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import Annotated
 
 from msgspec import Meta
@@ -23,7 +24,9 @@ from arbitre.domain.session.calls import (
 from arbitre.service.api.context import Caller, RequestContext
 from arbitre.service.api.declare import operation
 from arbitre.service.api.operation import SESSION, Operation
+from arbitre.service.aside import aside
 from arbitre.service.log.entry import event_of
+from arbitre.service.store.log_reader import size_of
 
 TAG = "Calls"
 
@@ -66,22 +69,30 @@ async def _told(context: RequestContext, caller: Caller, calls: Sequence[RollCal
     entries = await context.log.entries(head, seqs)
     sealed = [entry.header.seq for entry in entries if entry.header.visibility != "public"]
     viewer = replace(context.viewer(caller.seat, head), opened=await context.log.opened_among(head, sealed))
-    answers = {entry.header.seq: event_of(entry.body) for entry in entries if viewer.may_see(entry.header)}
-    sight = Sight(head.state, caller.seat)
-    told = [called_roll(each, answers.get(each.answer_seq or 0), sight, context.lang) for each in calls]
-    return [replace(each, text=one_line(each.text)) for each in told]
+
+    def tell() -> list[CalledRoll]:
+        answers = {entry.header.seq: event_of(entry.body) for entry in entries if viewer.may_see(entry.header)}
+        sight = Sight(head.state, caller.seat)
+        told = [called_roll(each, answers.get(each.answer_seq or 0), sight, context.lang) for each in calls]
+        return [replace(each, text=one_line(each.text)) for each in told]
+
+    return await aside(tell, size_of(entries))
 
 
 async def _list(context: RequestContext) -> CalledRollPage:
     caller = await context.caller()
-    query = context.query(CallQuery)
-    found = [
-        each
-        for each in Sight(caller.head.state, caller.seat).all(RollCall)
-        if query.status in (None, each.status) and query.seat in (None, each.called.seat)
-        if query.before is None or each.seq < query.before
-    ]
-    found.sort(key=lambda each: -each.seq)
+    query, state = context.query(CallQuery), caller.head.state
+
+    def matching() -> list[RollCall]:
+        found = (
+            each
+            for each in Sight(state, caller.seat).all(RollCall)
+            if query.status in (None, each.status) and query.seat in (None, each.called.seat)
+            if query.before is None or each.seq < query.before
+        )
+        return nlargest(query.limit + 1, found, key=lambda each: each.seq)
+
+    found = await aside(matching, state.weight)
     return CalledRollPage(await _told(context, caller, found[: query.limit]), len(found) > query.limit, caller.head.seq)
 
 

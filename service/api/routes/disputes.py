@@ -1,10 +1,13 @@
 """Settling a dispute: replays, and the fairness of the dice."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from litestar import Response
+from msgspec import Struct
 
 from arbitre.domain.kernel import limits
 from arbitre.domain.kernel.fields import Id, Input, Seq
@@ -13,8 +16,10 @@ from arbitre.domain.kernel.refusal import Invalid, NotFound
 from arbitre.domain.session.retrials import After
 from arbitre.service.api.context import RequestContext
 from arbitre.service.api.declare import require_entry
+from arbitre.service.api.encoding import answered, encoded
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.replaying import while_awaited
+from arbitre.service.aside import aside
 from arbitre.service.log.fairness import DiceFairness
 from arbitre.service.log.head import Head
 from arbitre.service.log.replay.formats import Format, rendered
@@ -59,7 +64,7 @@ def fight_in(context: RequestContext) -> str | None:
 
 
 async def steps_asked(
-    context: RequestContext, head: Head, seat: Seat, fight: str | None, asked: RangeQuery
+    context: RequestContext, head: Head, seat: Seat, fight: str | None, asked: RangeQuery, most_bytes: int | None = None
 ) -> tuple[list[int], dict[int, ReplayVoid], bool]:
     """The entries to tell, what took some of them back, and whether the fight has more."""
     after, until = asked.after or 0, min(asked.until or head.seq, head.seq)
@@ -71,16 +76,15 @@ async def steps_asked(
             "`until` doit dépasser `after`. Pour la seule entrée 7, donnez after=6 et until=7.",
             field="until",
         )
-    if fight is None:
-        if until - after > MOST_STEPS:
-            raise too_long(until - after)
-        seqs = list(range(after + 1, until + 1))
-    else:
-        found = await context.log.page(head, seat, after, MOST_STEPS + 1, fight)
-        if not found and not await context.log.page(head, seat, 0, 1, fight):
-            raise unknown_fight(fight)
-        seqs = [entry.header.seq for entry in found if entry.header.seq <= until]
-    more, seqs = len(seqs) > MOST_STEPS, seqs[:MOST_STEPS]
+    if fight is None and until - after > MOST_STEPS:
+        raise too_long(until - after)
+    sizes = await context.log.sizes(head, seat, after, MOST_STEPS + 1, fight)
+    if fight and not sizes and not await context.log.sizes(head, seat, 0, 1, fight):
+        raise unknown_fight(fight)
+    seqs, most = [seq for seq in sizes if seq <= until], MOST_STEPS
+    if most_bytes:
+        most = min(most, bisect_left(list(accumulate(sizes.values())), most_bytes) + 1)
+    more, seqs = len(seqs) > most, seqs[:most]
     voided = await context.log.voids_of(head, context.viewer(seat, head), seqs) if seqs else {}
     # A void that was filed under another fight is still part of this one's story.
     voids = {voided[seq].seq for seq in seqs if seq in voided and voided[seq].seq <= (seqs[-1] if more else until)}
@@ -100,7 +104,7 @@ async def frames_asked(
     context: RequestContext, head: Head, seat: Seat, fight: str | None, asked: RangeQuery, *, lean: bool
 ) -> tuple[Narrator, Iterator[Frame], bool]:
     """Who tells, the frames to tell, and whether the fight has more. Each frame is worked out as it is taken."""
-    seqs, voided, more = await steps_asked(context, head, seat, fight, asked)
+    seqs, voided, more = await steps_asked(context, head, seat, fight, asked, limits.REPLAY_BYTES)
     judged, until = set(seqs), seqs[-1] if more else asked.until or head.seq
     retrials = {void.retrial for seq in seqs if (void := voided.get(seq)) and void.retrial}
     for entry in await context.log.entries(head, retrials):
@@ -112,11 +116,11 @@ async def frames_asked(
     return Narrator(found.viewer, voided, fight, lean=lean), frames, more
 
 
-async def _replay(context: RequestContext) -> Replay:
+async def _replay(context: RequestContext) -> bytes:
     caller = await context.caller()
     query, head = context.query(ReplayQuery), caller.head
     narrator, frames, more = await frames_asked(context, head, caller.seat, fight_in(context), query, lean=query.lean)
-    return await replay_of(context, head, narrator, frames, more)
+    return await aside(partial(encoded, await replay_of(context, head, narrator, frames, more)))
 
 
 async def replay_of(
@@ -134,27 +138,27 @@ async def replay_of(
     return await while_awaited(context.request.receive, tell)
 
 
-async def _text(context: RequestContext) -> Response[str]:
+async def _text(context: RequestContext) -> Response[bytes]:
     caller = await context.caller()
     query, head, fight = context.query(TextQuery), caller.head, fight_in(context)
     seat = caller.seat if query.secrets else ANYONE
     try:
         replay = await replay_of(context, head, *await frames_asked(context, head, seat, fight, query, lean=True))
     except NotFound:
-        if fight and await context.log.page(head, caller.seat, 0, 1, fight):
+        if fight and await context.log.sizes(head, caller.seat, 0, 1, fight):
             raise secret_fight("`secrets=true`") from None
         raise
     tell = partial(rendered, replay, query.format, context.lang, short=query.short)
-    return Response(await while_awaited(context.request.receive, tell), media_type="text/plain")
+    return Response(await while_awaited(context.request.receive, lambda: tell().encode()), media_type="text/plain")
 
 
-async def _fairness(context: RequestContext) -> DiceFairness:
+async def _fairness(context: RequestContext) -> Struct | bytes:
     caller = await context.caller()
     head, after = caller.head, context.query(FairnessQuery).after
     require_entry(head, after, "after")
-    tally = await context.log.tally(head, caller.seat, after)
     seats = [seat for seat in Sight(head.state, None).all(Seat) if seat.role != "spectator"]
-    return DiceFairness([tally.of(seat, context.lang) for seat in seats], head.seq)
+    async with context.log.tally(head, caller.seat, after) as tally:
+        return await answered(lambda: DiceFairness([tally.of(seat, context.lang) for seat in seats], head.seq))
 
 
 def _operations(path: str, name: str, what: str, limit: str) -> list[Operation]:

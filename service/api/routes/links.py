@@ -108,7 +108,7 @@ async def _link(context: RequestContext) -> NewLink:
     body, fight, head = await context.body(LinkRequest), context.path("fight", Id), caller.head
     address, salt = public_address(context.request), secrets.token_hex(32)
     require_may_link(setup_of(head.state), caller.seat, export=bool(body.offers_export))
-    if not await context.log.page(head, ANYONE, 0, 1, fight):
+    if not await context.log.sizes(head, ANYONE, 0, 1, fight):
         raise NotFound(
             "unknown_fight",
             f"No public entry belongs to a fight {fight}. Check its id, or open its entries first.",

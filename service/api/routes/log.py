@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Annotated, Any
 
 from litestar.response import Stream
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from arbitre.domain.kernel import limits
@@ -18,17 +18,20 @@ from arbitre.domain.kernel.refusal import Invalid
 from arbitre.service.api import stream
 from arbitre.service.api.context import Caller, RequestContext
 from arbitre.service.api.declare import ProofQuery, require_entry
+from arbitre.service.api.encoding import answered
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.log import export
 from arbitre.service.log.entry import Entry, Header
 from arbitre.service.log.head import Head
 from arbitre.service.log.views import EntryView
-from arbitre.service.store.log_reader import MOST_IN_PAGE
+from arbitre.service.store.log_reader import MOST_IN_PAGE, size_of
 from arbitre.service.store.submission import dead_token
 
 TAG = "Log"
 LAST_EVENT_ID = "Last-Event-ID"
 _EVENT_ID = "^[0-9]{0,9}$"
+_CARRIED_BYTES = 2048
+"""What a page counts for each entry that one of its own opens, and so carries."""
 
 
 class StreamQuery(ProofQuery, frozen=True):
@@ -81,7 +84,7 @@ class LogExport(Output, frozen=True):
     """The host's signature on the last entry."""
 
 
-async def _page(context: RequestContext) -> EntryPage:
+async def _page(context: RequestContext) -> Struct | bytes:
     caller = await context.caller()
     query, head = context.query(PageQuery), caller.head
     found = await _matching(context, head, caller.seat, query) if query.after < head.seq else []
@@ -90,16 +93,17 @@ async def _page(context: RequestContext) -> EntryPage:
         head, found = await _awaited(context, caller, query)
     entries = _fitting(found[::-1], query.limit)[::-1] if query.before else _fitting(found, query.limit)
     context.toll.pay_for_entries(len(entries))
-    return EntryPage(
+    page = EntryPage(
         entries=await context.log.views(head, context.viewer(caller.seat, head, proof=query.proof), entries),
         more=len(found) > len(entries),
         last_seq=head.seq,
         receipt=await context.log.receipt(head, entries[-1]) if entries else None,
     )
+    return await answered(lambda: page, size_of(entries))
 
 
 def _fitting(found: list[Entry], limit: int) -> list[Entry]:
-    sizes = list(accumulate(len(entry.body_bytes) for entry in found))
+    sizes = list(accumulate(len(entry.body_bytes) + _CARRIED_BYTES * len(entry.body.opens) for entry in found))
     return found[: min(limit, bisect_left(sizes, limits.PAGE_BYTES) + 1)]
 
 

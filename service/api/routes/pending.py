@@ -1,7 +1,10 @@
 """What awaits a seat, and the deadlines that run."""
 
+from msgspec import Struct
+
 from arbitre.domain.kernel.fields import Output
 from arbitre.service.api.context import RequestContext
+from arbitre.service.api.encoding import answered
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.log.clocks import now
 from arbitre.service.log.pending import PendingItem
@@ -47,9 +50,10 @@ async def _deadlines(context: RequestContext) -> DeadlineList:
     return DeadlineList(running, now(), head.seq)
 
 
-async def _pending(context: RequestContext) -> PendingList:
+async def _pending(context: RequestContext) -> Struct | bytes:
     caller = await context.caller()
-    return PendingList(await context.log.pending(caller.head, caller.seat, context.lang), caller.head.seq)
+    items = await context.log.pending(caller.head, caller.seat, context.lang)
+    return await answered(lambda: PendingList(items, caller.head.seq), sum(len(item.text) for item in items))
 
 
 OPERATIONS = [

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from arbitre.domain.kernel import limits
@@ -17,6 +18,7 @@ from arbitre.domain.session.retrials import After, AskRetrial, Supposition, Take
 from arbitre.domain.session.routes import ANSWER_RETRIAL, ASK_RETRIAL
 from arbitre.service.api.context import Caller, RequestContext
 from arbitre.service.api.declare import ProofQuery, submission, submission_of
+from arbitre.service.api.encoding import answered, encoded
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.replaying import while_awaited
 from arbitre.service.api.routes.disputes import MOST_STEPS, TAG, RangeQuery, fight_in, steps_asked, too_long
@@ -24,6 +26,7 @@ from arbitre.service.log.entry import resolution_of
 from arbitre.service.log.replay.shapes import WhatIf
 from arbitre.service.log.replay.what_if import what_if
 from arbitre.service.log.views import EntryView
+from arbitre.service.store.log_reader import size_of
 from arbitre.service.store.submission import Submission
 
 
@@ -107,7 +110,7 @@ def _require_in_reach(seq: int, first_step: int, last: int, field: str) -> None:
         )
 
 
-async def _what_if(context: RequestContext) -> WhatIf:
+async def _what_if(context: RequestContext) -> bytes:
     caller = await context.caller()
     asked, head, log = await context.body(WhatIfRequest), caller.head, context.log
     steps = await _steps(context, caller, asked)
@@ -129,10 +132,12 @@ async def _what_if(context: RequestContext) -> WhatIf:
         raise too_far_back(min(seqs), "changes")
     found = await log.ranges_holding(head, viewer, sorted({*seqs, head.seq} if keep_going else seqs), unbroken=True)
     imagine = partial(what_if, found.ranges[0], found.viewer, voided, set(steps), premise)
-    return await while_awaited(context.request.receive, partial(imagine, keep_going=keep_going, lean=bool(asked.lean)))
+    return await while_awaited(
+        context.request.receive, lambda: encoded(imagine(keep_going=keep_going, lean=bool(asked.lean)))
+    )
 
 
-async def _retrial(context: RequestContext) -> WrittenEntries:
+async def _retrial(context: RequestContext) -> Struct | bytes:
     caller = await context.caller()
     body = await context.body(RetrialRequest)
     steps = await _steps(context, caller, replace(body, keep_going=True))
@@ -143,20 +148,21 @@ async def _retrial(context: RequestContext) -> WrittenEntries:
     return await _written(context, caller, submission_of(context, caller, Order(caller.seat.id, asked, envelope), body))
 
 
-async def _answer(context: RequestContext) -> WrittenEntries:
+async def _answer(context: RequestContext) -> Struct | bytes:
     caller = await context.caller()
     return await _written(
         context, caller, submission(context, caller, ANSWER_RETRIAL, await context.body(ANSWER_RETRIAL.request))
     )
 
 
-async def _written(context: RequestContext, caller: Caller, asked: Submission) -> WrittenEntries:
+async def _written(context: RequestContext, caller: Caller, asked: Submission) -> Struct | bytes:
     proof = context.query(ProofQuery).proof
     accepted = await context.submit(asked)
     head, last = accepted.head, accepted.entries[-1]
     views = await context.log.views(head, context.viewer(caller.seat, head, proof=proof), accepted.entries)
     receipt = await context.log.receipt(head, last)
-    return WrittenEntries([*views[:-1], replace(views[-1], receipt=receipt)], last.header.seq, receipt)
+    views[-1] = replace(views[-1], receipt=receipt)
+    return await answered(partial(WrittenEntries, views, last.header.seq, receipt), size_of(accepted.entries))
 
 
 _writing = partial(Operation, method="POST", tag=TAG, query=ProofQuery, reply=WrittenEntries, status=201, logs=True)

@@ -86,6 +86,8 @@ class Limits(Output, frozen=True):
     """Past this, a session takes no new character, fight, call or long text on a sheet. Play goes on."""
     entry_amendments: int
     """How many times in a row one entry can be amended."""
+    correction_bytes: int
+    """How far back a void, an amendment or a retrial may go, in bytes of the entries' bodies."""
 
 
 class ServerInfo(Output, frozen=True):
@@ -165,6 +167,7 @@ LIMITS = Limits(
     session_deadlines=limits.DEADLINES,
     state_bytes=limits.STATE_BYTES,
     entry_amendments=limits.AMENDMENTS,
+    correction_bytes=limits.CORRECTION_BYTES,
 )
 
 

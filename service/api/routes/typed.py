@@ -8,6 +8,7 @@ from arbitre.domain.typed_commands import suggestions
 from arbitre.service.api.context import RequestContext
 from arbitre.service.api.declare import operation, played
 from arbitre.service.api.operation import SESSION, Operation
+from arbitre.service.aside import aside
 from arbitre.service.log.views import EntryView
 
 
@@ -39,7 +40,8 @@ async def _typed(context: RequestContext) -> EntryView:
 async def _suggestions(context: RequestContext) -> SuggestionList:
     caller = await context.caller()
     query = context.query(SuggestionQuery)
-    lines = suggestions(caller.head.state, caller.seat.id, query.text or "", context.lang, query.character)
+    state, text = caller.head.state, query.text or ""
+    lines = await aside(lambda: suggestions(state, caller.seat.id, text, context.lang, query.character))
     return SuggestionList([Suggestion(line) for line in lines])
 
 

@@ -1,6 +1,6 @@
 """Entries played in order, each between two states. They hold nothing that the seat may not see."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,6 +35,8 @@ class Frame(Struct, frozen=True):
     """The entries that it read and that the seat may not."""
     replaced: Resolution | None = None
     """The entry that it amends or redoes."""
+    size: int = 0
+    """The bytes of its body."""
 
 
 def frame_of(
@@ -64,7 +66,8 @@ class LogRange(Struct, frozen=True):
     """Before the first entry."""
     hash: str
     commitments: dict[str, str]
-    entries: Sequence[Entry]
+    entries: Iterable[Entry]
+    """They can be gone through several times."""
     recalled: Sequence[Entry]
     """The earlier entries that these open."""
 
@@ -82,17 +85,15 @@ def play(log_range: LogRange, viewer: Viewer, judged: Collection[int]) -> Iterat
         else:
             auditor.fold(resolution_of(header, body))
         frame = frame_of(header, body, finding, before, auditor.state, auditor.history)
-        yield (
-            replace(frame, sealed_used=frozenset(auditor.missing.intersection(frame.resolution.uses))),
-            auditor.history,
-        )
+        used = frozenset(auditor.missing.intersection(frame.resolution.uses))
+        yield replace(frame, sealed_used=used, size=len(entry.body_bytes) if body else 0), auditor.history
 
 
 def history_at(log_range: LogRange) -> History:
     history = History(forgets=False)
     history.last_seq = log_range.state.seq
     recalled = {entry.header.seq: resolution_of(entry.header, entry.body) for entry in log_range.recalled}
-    for entry in log_range.entries:
+    for entry in log_range.entries if recalled else ():
         opens = entry.body.opens or ()
         for resolution in (recalled[seq] for seq in opens if seq in recalled):
             # What it amends may have been opened already, and is then no part of this opening.

@@ -22,15 +22,21 @@ class Hindsight(Sight):
     """What a seat may now know of a past state: what has been opened since is no secret."""
 
     def __init__(
-        self, state: State, viewer: Viewer, subjects: Collection[str] = (), *, for_facts: bool = False
+        self,
+        state: State,
+        viewer: Viewer,
+        subjects: Collection[str] = (),
+        *,
+        for_facts: bool = False,
+        whole_fights: bool = True,
     ) -> None:
         super().__init__(state, viewer.seat)
         self._for_facts = for_facts
         self._opened = viewer.opened
         self.ids = {subject.partition(":")[2] for subject in subjects}
         self.cast = set(self.ids)
-        """With everyone in those fights, since a rule set describes a fight through its characters."""
-        for kind in state.stacks:
+        """For `whole_fights`, with everyone in those fights."""
+        for kind in state.stacks if whole_fights else ():
             if kind.SUBJECT == "fight":
                 self.cast.update(id for fight in self.all(kind) for id in fight.cast())
 
@@ -57,11 +63,11 @@ def _view(sight: Hindsight) -> tuple[RuleSet[Any], Output] | None:
 
 def scene(state: State, viewer: Viewer, subjects: Collection[str], *, whole_fights: bool = False) -> ReplayState:
     """The characters and fights among these subjects. With `whole_fights`, everyone in those fights too."""
-    sight = Hindsight(state, viewer, subjects)
+    sight = Hindsight(state, viewer, subjects, whole_fights=whole_fights)
     if (seen := _view(sight)) is None:
         return ReplayState()
     ruleset, view = seen
-    return ReplayState(**{ruleset.key: view if whole_fights else _narrowed(view, sight.ids)})
+    return ReplayState(**{ruleset.key: view})
 
 
 def facts(state: State, viewer: Viewer, subjects: Collection[str]) -> list[Fact]:

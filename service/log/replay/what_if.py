@@ -15,7 +15,7 @@ from arbitre.domain.kernel.records import Character, Seat, State, Version
 from arbitre.domain.kernel.refusal import Forbidden, Refusal
 from arbitre.domain.kernel.setup import setup_of
 from arbitre.domain.kernel.words import Lang, one_line
-from arbitre.domain.redeciding import Premise, Redecided, Step, redecide
+from arbitre.domain.redeciding import Premise, Redecided, Step, redecide, require_tellable
 from arbitre.domain.session.retrials import concerned
 from arbitre.domain.stand_ins import stand_ins
 from arbitre.service.log.replay import states
@@ -27,6 +27,7 @@ from arbitre.service.log.views import Viewer
 
 _SECRETS = "rests_on_secrets"
 _MOST_TOLD = 3
+_FORGOTTEN = State()
 
 
 def what_if(
@@ -48,11 +49,15 @@ def what_if(
     earlier = () if keep_going else (frame for seq, frame in frames.items() if seq < min(steps))
     settled = {frame.header.seq for frame in earlier if fight_of(frame.header, frame.body) not in fights}
     judge = partial(_Judge, frames, premise, settled, voided, keep_going)
-    outcome = redecide(end, history, viewer.seat, premise, judge, bounded=keep_going)
+    outcome = redecide(
+        end, history, viewer.seat, premise, judge, bounded=keep_going, told=None if keep_going else shown
+    )
     again, stop = {step.seq: step for step in outcome.steps}, outcome.stopped
     if keep_going and not shown.issuperset(again):
         shown.update(again)
         frames, _ = _played(log_range, viewer, shown)
+    elif stop and stop.seq not in shown:
+        frames, _ = _played(log_range, viewer, {*shown, stop.seq})
 
     narrator, told, differences, size = Narrator(viewer, voided, lean=lean), [], [], 0
     for seq in sorted(shown):
@@ -90,8 +95,19 @@ def what_if(
 
 
 def _played(log_range: LogRange, viewer: Viewer, judged: Collection[int]) -> tuple[dict[int, Frame], History]:
-    played = list(play(log_range, viewer, judged))
-    return {frame.header.seq: frame for frame, _ in played}, played[-1][1]
+    """A frame that will not be told keeps no state, since thousands of them could each have their own."""
+    frames, size, last = {}, 0, None
+    for last in play(log_range, viewer, judged):
+        frame = last[0]
+        if frame.header.seq in judged:
+            size += frame.size
+            require_tellable(size)
+        elif not frame.sealed_used:
+            body = frame.body and replace(frame.body, command={}, event={})
+            frame = replace(frame, body=body, before=_FORGOTTEN, after=_FORGOTTEN)
+        frames[frame.header.seq] = frame
+    assert last is not None
+    return frames | {last[0].header.seq: last[0]}, last[1]
 
 
 class _Judge:
