@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 import httptools
@@ -93,11 +93,12 @@ class Connection(asyncio.Protocol):
             self._reply.set_exception(RuntimeError(f"The server answered {status}: {body[:500]!r}"))
 
 
-async def connect(url: str) -> Connection:
+C = TypeVar("C", bound=Connection)
+
+
+async def connect(url: str, kind: Callable[[], C] = Connection) -> C:  # type: ignore[assignment]
     address = urlsplit(url)
-    _, connection = await asyncio.get_running_loop().create_connection(
-        Connection, address.hostname or "", address.port or 80
-    )
+    _, connection = await asyncio.get_running_loop().create_connection(kind, address.hostname or "", address.port or 80)
     return connection
 
 

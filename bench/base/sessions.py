@@ -86,11 +86,11 @@ def campaign() -> Iterator[Order]:
 PLAYS: dict[str, Play] = {"Checks": checks, "Campaign": campaign}
 
 
-async def build(database_url: str, play: Play, entries: int) -> Seat:
+async def build(database_url: str, play: Play, entries: int, ruleset: str = "d6") -> Seat:
     await asyncio.to_thread(migrate, database_url)
     session, secret = str(uuid.uuid4()), str(uuid.uuid4())
     async with open_store(database_url) as store:
-        opening = OpenSession(ruleset="d6", public_key=await store.keys.newest())
+        opening = OpenSession(ruleset=ruleset, public_key=await store.keys.newest())
         grant = tokens.new_grant(session, opening.seat, secret)
         await store.submit(Submission(session, Order(opening.seat, opening), grant=grant))
         for orders in _batches(islice(play(), entries - 1)):

@@ -191,9 +191,13 @@ def _invalid(field: str, en: str, fr: str, allowed: Iterable[str] = ()) -> Inval
     )
 
 
-@lru_cache(maxsize=256)
 def language(accept_language: str) -> Lang:
-    """The one of ours that the caller likes best."""
+    """The one of ours that the caller likes best, among its first few dozen."""
+    return _language(accept_language[:500])
+
+
+@lru_cache(maxsize=256)
+def _language(accept_language: str) -> Lang:
     best, best_weight = Lang.EN, 0.0
     for choice in accept_language.lower().split(","):
         tag, _, parameter = choice.partition(";")

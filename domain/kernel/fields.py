@@ -23,7 +23,7 @@ Role = Literal["mj", "player", "spectator"]
 Visibility = Literal["public", "private", "blind"]
 
 
-class Input(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Input(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """What a caller sends. Every optional field is `X | None = None`, since null means "not given"."""
 
     ID_PREFIX: ClassVar[str] = ""
@@ -32,7 +32,7 @@ class Input(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """As a whole request."""
 
 
-class Output(Struct, frozen=True, omit_defaults=True):
+class Output(Struct, frozen=True, gc=False, omit_defaults=True):
     """What a caller is told. A field is either always there, or `X | None = None` and left out when None."""
 
 

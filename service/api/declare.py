@@ -1,6 +1,8 @@
 """Serving the routes that the domain declares."""
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -24,6 +26,9 @@ from arbitre.service.log import tokens
 from arbitre.service.log.head import Grant, Head
 from arbitre.service.log.views import EntryView
 from arbitre.service.store.submission import Submission
+
+# Odds and imports take no token, so they get none of the threads that the tables' own long work waits for.
+_CALCULATORS = ThreadPoolExecutor(2, "calculation")
 
 
 class ProofQuery(Input, frozen=True):
@@ -142,12 +147,15 @@ async def _preview(route: Preview, ruleset: RuleSet[Any], context: RequestContex
     if (played := setup_of(caller.head.state).ruleset) != ruleset.id:
         raise wrong_ruleset(played)
     state, history = await context.log.state_for(caller.head, order)
-    return await asyncio.to_thread(route.answer, partial(prepare, state, order, history))
+    return await _calculated(route.answer, partial(prepare, state, order, history))
 
 
 async def _calculation(route: Calculation, context: RequestContext) -> Output:
-    # In a thread, so that other requests go on meanwhile.
-    return await asyncio.to_thread(route.answer, await context.body(route.asked))
+    return await _calculated(route.answer, await context.body(route.asked))
+
+
+async def _calculated(answer: Callable[[Any], Output], asked: object) -> Output:
+    return await asyncio.get_running_loop().run_in_executor(_CALCULATORS, answer, asked)
 
 
 def require_entry(head: Head, seq: int, field: str) -> None:

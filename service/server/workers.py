@@ -19,7 +19,7 @@ from uvicorn.supervisors import Multiprocess
 
 from arbitre.service import metrics
 from arbitre.service.api.app import create_app
-from arbitre.service.aside import favour_the_loop
+from arbitre.service.aside import prepare_process
 from arbitre.service.server.connections import Connection, stopping
 from arbitre.service.server.json_logging import log_as_json
 from arbitre.service.settings import Settings
@@ -100,7 +100,7 @@ def _application(settings: Settings) -> ASGIApp:
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     app = create_app(settings, stopping)
     spare_the_collector()
-    favour_the_loop()
+    prepare_process()
     return app
 
 

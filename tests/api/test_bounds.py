@@ -1,11 +1,22 @@
 """Requests that are legal, and whose cost or reach is bounded."""
 
+import msgspec
 import pytest
 
-from arbitre.domain.kernel import limits
+from arbitre.domain import routing
+from arbitre.domain.kernel import limits, typed
+from arbitre.domain.kernel.records import Character, Sight, State
+from arbitre.domain.kernel.words import Lang
 from arbitre.domain.session.amendments import reaches_back_to
+from arbitre.service.api.routes import OPERATIONS
+from arbitre.service.log import pieces
+from arbitre.service.log.export import read_export
+from arbitre.service.log.head import Head
+from arbitre.service.log.replay.offline import OfflineReplay
 from arbitre.service.store import snapshots
+from bench.costliest.cases import CASES
 from tests.client import Seat
+from tests.domain.random_games import played
 from tests.game import Game
 
 
@@ -54,3 +65,59 @@ def test_in_a_long_log_old_entries_open_and_pages_end_at_their_size(mj):
     page, latest = ann.read("/entries", limit=500), ann.read("/entries", limit=500, before=last + 1)
     assert page["more"] and latest["more"] and len(page["entries"]) < last
     assert (page["entries"][0]["seq"], latest["entries"][-1]["seq"]) == (1, last)
+
+
+def test_the_benchmark_has_every_operation_in_one_family():
+    assert sorted(id for case in CASES for id in case.family.split()) == sorted(each.id for each in OPERATIONS)
+
+
+@pytest.mark.parametrize("ruleset", ["d6", "double-jeu", "de-jdr"])
+def test_a_reply_in_pieces_is_the_same_json(ruleset):
+    game = played(ruleset, 0)
+    replay = OfflineReplay(read_export(game.export()), Lang.EN, until=40).whole()
+    for reply in (game.state(), replay):
+        assert pieces.encoded(reply) == msgspec.json.encode(reply)
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_state_that_is_sent_in_slices_arrives_whole_and_keeps_its_tag(http, encoding):
+    mj = Seat.opening(http, "double-jeu")
+    mj.play("/double-jeu/heroes", {"id": "a", "name": "A"})
+    for digit in "0123":
+        mj.play("/double-jeu/notes", {"hero": "a", "text": digit + "é" * 9_999})
+    reply = mj.request("GET", "/double-jeu/state", headers={"Accept-Encoding": encoding})
+    assert reply.headers.get("content-encoding", "identity") == encoding
+    assert [note["text"] for note in reply.json()["heroes"][0]["notes"]] == [digit + "é" * 9_999 for digit in "0123"]
+    assert mj.request("GET", "/double-jeu/state", headers={"If-None-Match": reply.headers["etag"]}).status_code == 304
+
+
+def test_a_retrial_is_bounded_in_bytes(monkeypatch):
+    game = Game("d6")
+    game.play("/notes", {"text": "x" * 1_000})
+    monkeypatch.setattr(limits, "REPLAY_BYTES", 2_000)
+    change = {"seq": 2, "field": "text", "value": "y" * 1_000}
+    assert game.refusal("/retrials", {"changes": [change], "reason": "no"}).code == "range_too_long"
+
+
+def test_a_typed_line_reads_each_name_once(monkeypatch):
+    game, keyed, name_key = Game("d6"), [], typed.name_key
+    game.play("/d6/characters", {"id": "ana", "name": "Ana"})
+    game.play("/d6/squads", {"name": "Guard", "character": "ana", "count": 40})
+    monkeypatch.setattr(typed, "name_key", lambda name: keyed.append(name) or name_key(name))
+    assert game.refusal("/typed-commands", {"text": "ana: search vs" + " x" * 50}).code == "unclear_line"
+    assert keyed.count("Guard 40") <= 4
+
+
+def test_one_character_is_read_without_the_others():
+    game = Game("d6")
+    game.play("/d6/characters", {"id": "ana", "name": "Ana"})
+    game.play("/d6/squads", {"id": "s", "name": "Guard", "character": "ana", "count": 3})
+    game.play("/d6/fights", {"id": "f", "participants": [{"character": "ana"}, {"character": "s-1"}]})
+    whole, head = game.state(), game.head
+    packed = snapshots.read(snapshots.pack(head, Head(""), head.state.changed_since(State())))
+    state = snapshots.unpack(packed, Head("")).state
+    sight = Sight(state, game.seat())
+    assert routing.read("/d6/characters/ana", sight) == whole.characters[0]
+    assert routing.read("/d6/fights/f", sight) == whole.fights[0]
+    assert {id for id, stack in state.stacks[Character].items() if isinstance(stack, tuple)} == {"ana", "s-1"}
+    assert state.weight == head.state.weight

@@ -16,16 +16,17 @@ from arbitre.domain.kernel.refusal import Invalid, NotFound
 from arbitre.domain.session.retrials import After
 from arbitre.service.api.context import RequestContext
 from arbitre.service.api.declare import require_entry
-from arbitre.service.api.encoding import answered, encoded
+from arbitre.service.api.encoding import answered
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.replaying import while_awaited
 from arbitre.service.aside import aside
 from arbitre.service.log.fairness import DiceFairness
 from arbitre.service.log.head import Head
+from arbitre.service.log.pieces import encoded, size_of
 from arbitre.service.log.replay.formats import Format, rendered
 from arbitre.service.log.replay.frames import Frame, play
 from arbitre.service.log.replay.shapes import Replay, ReplayVoid
-from arbitre.service.log.replay.steps import Narrator, changes_of, secret_fight, size_of, unknown_fight
+from arbitre.service.log.replay.steps import Narrator, changes_of, secret_fight, unknown_fight
 from arbitre.service.log.views import ANYONE
 
 TAG = "Disputes"

@@ -18,11 +18,12 @@ from arbitre.domain.session.retrials import After, AskRetrial, Supposition, Take
 from arbitre.domain.session.routes import ANSWER_RETRIAL, ASK_RETRIAL
 from arbitre.service.api.context import Caller, RequestContext
 from arbitre.service.api.declare import ProofQuery, submission, submission_of
-from arbitre.service.api.encoding import answered, encoded
+from arbitre.service.api.encoding import answered
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.replaying import while_awaited
 from arbitre.service.api.routes.disputes import MOST_STEPS, TAG, RangeQuery, fight_in, steps_asked, too_long
 from arbitre.service.log.entry import resolution_of
+from arbitre.service.log.pieces import encoded
 from arbitre.service.log.replay.shapes import WhatIf
 from arbitre.service.log.replay.what_if import what_if
 from arbitre.service.log.views import EntryView

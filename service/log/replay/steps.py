@@ -254,10 +254,6 @@ def _throws(throws: list[ExplainedThrow], rolls: list[ReplayRoll]) -> list[Expla
     return [replace(throw, title=one_line(throw.title), dice=[*map(marked, throw.dice)]) for throw in throws]
 
 
-def size_of(step: ReplayStep) -> int:
-    return len(msgspec.json.encode(step))
-
-
 def _rule(rule: Rule, lang: Lang) -> ReplayRule:
     title = lang(*rule.title) if rule.title else rule.name.replace("-", " ").capitalize()
     return ReplayRule(rule.name, rule.standing, lang(rule.en, rule.fr), title)

@@ -1,0 +1,1 @@
+"""What `bench/bounds.py` sends: sessions at their limits, and the costliest requests that they take."""
