@@ -1,12 +1,17 @@
-"""uvicorn writes a reply's headers and its body apart. Each write is a system call and a packet, so they are joined."""
+"""A connection's writes, joined until the event loop's next turn.
+
+uvicorn writes a reply's headers and its body apart, which takes two system calls and two packets. Under load it also
+pays to make a whole batch of replies before sending any: each system call empties the processor's caches.
+"""
 
 import asyncio
 from typing import Any
 
+MOST_HELD = 16_384
+"""More goes out at once, so that a slow reader still holds its writer back."""
+
 
 class OneWrite:
-    """A transport that holds a reply's headers until its body comes, or else until the event loop's next turn."""
-
     def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
         self._transport = transport
         self._soon = loop.call_soon
@@ -14,22 +19,20 @@ class OneWrite:
         self.is_closing = transport.is_closing
 
     def write(self, data: bytes) -> None:
-        if held := self._held:
-            self._held = b""
-            self._transport.write(held + data)
-        elif data.startswith(b"HTTP/1.1 2"):
-            self._held = data
+        if not self._held:
             self._soon(self._flush)
-        else:
-            self._transport.write(data)
+        self._held += data
+        if len(self._held) > MOST_HELD:
+            self._flush()
 
     def close(self) -> None:
         self._flush()
         self._transport.close()
 
     def _flush(self) -> None:
-        if self._held and not self.is_closing():
-            self.write(b"")
+        held, self._held = self._held, b""
+        if held and not self.is_closing():
+            self._transport.write(held)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)

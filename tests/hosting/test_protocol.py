@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 import uvicorn
 
-from arbitre.service.server.arrival import BoundedArrival
+from arbitre.service.server.connections import Connection
 
 OFFER = b"Host: x\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"
 SIZED = b"POST /a?b HTTP/1.1\r\n" + OFFER + b"Content-Length: 5\r\n\r\nhello"
@@ -31,7 +31,7 @@ async def echo(scope, receive, send):
 
 @pytest.fixture(scope="module")
 def address():
-    config = uvicorn.Config(echo, http=BoundedArrival, ws="none", lifespan="off", log_config=None)
+    config = uvicorn.Config(echo, http=Connection, ws="none", lifespan="off", log_config=None, forwarded_allow_ips=[])
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -76,7 +76,7 @@ def test_what_is_not_http_gets_400(address, sent):
     "unfinished", [b"", b"GET / HT", b"POST / HTTP/1.1\r\nContent-Length: 5\r\n\r\nhe", b"GET / HTTP/1.1\r\n\r\nG"]
 )
 def test_a_request_that_never_ends_is_dropped(address, monkeypatch, unfinished):
-    monkeypatch.setattr(BoundedArrival, "seconds", 0.2)
+    monkeypatch.setattr(Connection, "seconds", 0.2)
     with socket.create_connection(address, timeout=4) as connection, suppress(ConnectionResetError):
         connection.sendall(unfinished)
         assert b"".join(iter(lambda: connection.recv(4096), b"")).count(b"200 OK") == unfinished.startswith(
@@ -92,3 +92,10 @@ def test_headers_past_the_limit_are_refused_before_they_end(address, start):
 def test_a_long_body_is_not_taken_for_headers(address):
     request = b"POST / HTTP/1.1\r\nContent-Length: 300000\r\n\r\n" + b"a" * 300_000
     assert exchange(address, request, LAST).count(b"200 OK") == 2
+
+
+def test_a_small_reply_leaves_in_one_piece(address):
+    with socket.create_connection(address, timeout=20) as connection:
+        for _ in range(20):
+            connection.sendall(b"GET /a HTTP/1.1\r\nHost: x\r\n\r\n")
+            assert connection.recv(4096).endswith(b"</a? >")
