@@ -1,5 +1,6 @@
 """Durable D6 checks, against the `eventsourcing` library, a bare echo and a bare INSERT."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -9,8 +10,12 @@ from bench.base.load import connect, keyed, open_session, request, saturate
 from bench.base.report import ROUNDS, SECONDS, Figures, medians, print_table, verdict
 from bench.base.servers import Server, cpu_seconds, peer, server
 from bench.base.sessions import CHECK
+from tests.postgres import new_database
 
-SPREADS = {"1,000 sessions": 1_000, "One session": 1}
+SPREADS = {"1,000 sessions": (1_000, 3.5, 0.45), "One session": (1, 3, 0.4)}
+"""How many sessions, then the targets against the library and against the echo."""
+OTHER = os.environ.get("BENCH_OTHER")
+"""The `arbitre` command of another build, which this one should not be slower than."""
 LIBRARY = {"eventsourcing, saving in 8 threads": 8, "eventsourcing, saving on the event loop": 0}
 
 
@@ -42,12 +47,15 @@ async def measure(database_url: str) -> None:
         referees = {"Arbitre": arbitre}
         for name, threads in LIBRARY.items():
             referees[name] = stack.enter_context(peer("library", database_url, str(threads)))
+        if OTHER:
+            referees["The other build"] = stack.enter_context(server(new_database(database_url), program=OTHER))
         rows = []
-        for spread, sessions in SPREADS.items():
+        for spread, (sessions, against_library, against_echo) in SPREADS.items():
             contenders = {name: (each, await checks_over(each, sessions)) for name, each in referees.items()}
             contenders["Litestar echo"] = bare, keyed([request("POST", "/echo", CHECK)])
             taken = await side_by_side(contenders, connections=64)
-            targets = {max(LIBRARY, key=lambda name: taken[name]["rate"]): 3, "Litestar echo": 0.4}
+            faster = max(LIBRARY, key=lambda name: taken[name]["rate"])
+            targets = {faster: against_library, "Litestar echo": against_echo, "The other build": 1}
             for name, figures in taken.items():
                 ratio, least = taken["Arbitre"]["rate"] / figures["rate"], targets.get(name)
                 target = verdict(f"{least}× or more", ratio >= least) if least else ""
