@@ -4,7 +4,7 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from traceback import clear_frames
 from typing import TYPE_CHECKING, BinaryIO, Literal
@@ -18,8 +18,12 @@ from arbitre.domain.kernel.words import Lang, one_line
 if TYPE_CHECKING:
     from arbitre.service.log.export import Export
     from arbitre.service.log.replay.formats import Format
+    from arbitre.service.log.verifier import Report
 
+LONG = 2_000
+"""Entries, from which a log is worth a progress bar and other processes."""
 OUT_OF_MEMORY = 5
+INTERRUPTED = 130
 
 
 def _language_of_terminal() -> str:
@@ -45,7 +49,7 @@ def say(line: str, *, err: bool = False) -> None:
 def read_or_exit(file: BinaryIO, lang: Lang) -> "Export":
     from arbitre.service.log.export import NotALog, read_export
 
-    click.get_current_context().with_resource(_within_memory(lang))
+    click.get_current_context().with_resource(_unless_cut_short(lang))
     try:
         return read_export(file)
     except NotALog as error:
@@ -54,7 +58,8 @@ def read_or_exit(file: BinaryIO, lang: Lang) -> "Export":
 
 
 @contextmanager
-def _within_memory(lang: Lang) -> Iterator[None]:
+def _unless_cut_short(lang: Lang) -> Iterator[None]:
+    """Python and click would exit 1, which means that an entry failed."""
     from arbitre.service.log import summary
 
     # Written beforehand, since there may be no room for it afterwards.
@@ -65,6 +70,9 @@ def _within_memory(lang: Lang) -> Iterator[None]:
         clear_frames(error.__traceback__)
         say(sentence, err=True)
         sys.exit(OUT_OF_MEMORY)
+    except KeyboardInterrupt:
+        say(lang("Interrupted: this says nothing of the log.", "Interrompu : cela ne dit rien du journal."), err=True)
+        sys.exit(INTERRUPTED)
 
 
 @click.command()
@@ -76,21 +84,33 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None, lang: Lan
     """Check every entry and every die of an exported log. No server is needed.
 
     Exits 0 when no entry failed, 1 when one did or a receipt does not fit, 2 when FILE is not a log, 3 when the
-    log is newer than this verifier, and 5 when memory runs out.
+    log is newer than this verifier, and 5 when memory runs out. On Linux, a long log is checked on several cores.
     """
     from arbitre.service.log import summary
-    from arbitre.service.log.verifier import verify as verify_export
 
     export = read_or_exit(file, lang)
     # What is kept of each entry holds no cycle, and would be looked through again and again.
     gc.set_threshold(100_000)
     count = len(export.entries)
-    quiet = count < 2000 or not sys.stderr.isatty()
+    quiet = count < LONG or not sys.stderr.isatty()
     with click.progressbar(length=count, file=sys.stderr, hidden=quiet, update_min_steps=500) as bar:
-        report = verify_export(export, receipts, key, lang, bar.update)
+        report = _verified(export, receipts, key, lang, bar.update)
     for line in summary.lines(export, report, len(receipts), lang):
         say(line)
     sys.exit(summary.status(report))
+
+
+def _verified(
+    export: "Export", receipts: tuple[str, ...], key: str | None, lang: Lang, progress: Callable[[int], None]
+) -> "Report":
+    from arbitre.service.log import verifier
+
+    if len(export.entries) >= LONG:
+        from arbitre.service.cli import cores
+
+        if helpers := cores.helpers_for(len(export.entries)):
+            return cores.verify(export, receipts, key, lang, progress, helpers)
+    return verifier.verify(export, receipts, key, lang, progress)
 
 
 @click.command()

@@ -35,7 +35,7 @@ from arbitre.service.log.entry import Body, Header, command_of, resolution_of
 Verdict = Literal["verified", "sealed", "unconfirmed", "failed"]
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, gc=False):
     seq: int
     verdict: Verdict
     reasons: tuple[str, ...] = ()
@@ -46,6 +46,9 @@ class _Check(Struct, frozen=True):
     doubt: str | None = None
     on_trust: frozenset[str] | None = None
     """For an entry that could not be decided again at all: the only subjects that it may change."""
+
+
+_NOTHING_AMISS = _Check()
 
 
 class Auditor:
@@ -88,10 +91,11 @@ class Auditor:
 
     def judge(self, header: Header, body: Body | None, faults: list[str]) -> Finding:
         """`faults` are those that the chain found."""
-        entry, check, before = resolution_of(header, body), _Check(), self.state
+        entry = resolution_of(header, body)
+        check, newer = _NOTHING_AMISS, self._note_newer(entry, body)
         faults += retrial_audit.place_faults(self.state, self.history, entry, body is None, self.lang)
         if body and HEX_32.fullmatch(body.seed):
-            check = self._check(entry, body)
+            check = _Check(doubt=newer) if newer else self._check(entry)
             if not self.newer:
                 faults += retrial_audit.terms_faults(self.state, self.history, entry, self.lang)
             # Deciding again has drawn every die already, so they are drawn apart only when it did not agree.
@@ -99,15 +103,8 @@ class Auditor:
                 faults += self._dice_faults(entry)
             if not self.newer:
                 faults += self._deadline_faults(entry, header.at)
-        try:
-            self.fold(entry)
-        except MemoryError:
-            raise
-        except Exception:  # A forged event can hold anything.
-            self.state = evolve(self.state, Resolution(header.seq, header.seat, Audience()), self.history)
-            if not self.newer:
-                faults.append(self.lang("its event cannot be applied", "son événement est inapplicable"))
-        self._clocks = clocks_after(self._clocks, before, self.state, header.at)
+        if not self._move_on(header, entry) and not self.newer:
+            faults.append(self.lang("its event cannot be applied", "son événement est inapplicable"))
         if check.fault and (check.on_trust is None or not self.history.past[header.seq].changed <= check.on_trust):
             faults.append(check.fault)
         doubts = [check.doubt] if check.doubt else []
@@ -120,16 +117,39 @@ class Auditor:
             return Finding(header.seq, "unconfirmed", tuple(doubts))
         return Finding(header.seq, "sealed" if body is None else "verified")
 
-    def _check(self, entry: Resolution, body: Body) -> _Check:
+    def pass_over(self, header: Header, body: Body | None) -> None:
+        """Move on as `judge` does, with no verdict. Only these two steps of it may change the auditor."""
+        entry = resolution_of(header, body)
+        self._note_newer(entry, body)
+        self._move_on(header, entry)
+
+    def _note_newer(self, entry: Resolution, body: Body | None) -> str | None:
+        if not (body and HEX_32.fullmatch(body.seed)) or (entry.amends or entry.redoes) in self.missing:
+            return None  # It fails or is sealed, whatever its rules.
+        if newer := self._newer(entry, body):
+            self.newer = self.newer or newer
+            self._unknown_subjects.update(entry.touches if entry.event is None else ())
+        return newer
+
+    def _move_on(self, header: Header, entry: Resolution) -> bool:
+        """Whether its event could be applied."""
+        before, applied = self.state, True
+        try:
+            self.fold(entry)
+        except MemoryError:
+            raise
+        except Exception:  # A forged event can hold anything.
+            self.state = evolve(self.state, Resolution(header.seq, header.seat, Audience()), self.history)
+            applied = False
+        self._clocks = clocks_after(self._clocks, before, self.state, header.at)
+        return applied
+
+    def _check(self, entry: Resolution) -> _Check:
         say = self.lang
         if (entry.amends or entry.redoes) in self.missing:
             # It keeps that entry's readers. Otherwise any faces could pass for kept ones.
             en = "it amends an entry that is sealed to some of its readers"
             return _Check(say(en, "elle corrige une entrée cachée à certains de ses lecteurs"))
-        if newer := self._newer(entry, body):
-            self.newer = self.newer or newer
-            self._unknown_subjects.update(entry.touches if entry.event is None else ())
-            return _Check(doubt=newer)
         if entry.command is None:
             return _Check(say("its command is malformed", "sa commande est mal écrite"))
         fault, history, sealed = self._fault(entry, self.history), self.history, self.missing.intersection(entry.uses)
@@ -141,7 +161,7 @@ class Auditor:
                 en = f"it holds if one of these sealed entries is an amendment: {seqs}"
                 return _Check(doubt=say(en, f"elle tient si l'une de ces entrées secrètes est une correction : {seqs}"))
         if fault is None:
-            return _Check(self._false_uses(entry) if sealed else None)
+            return _Check(self._false_uses(entry)) if sealed else _NOTHING_AMISS
         if self.newer and self._unknown_subjects.intersection(entry.touches):
             return _Check(doubt=self.newer)
         return self._check_as_stated(entry, history, sealed) if sealed and entry.event else _Check(self._told(fault))

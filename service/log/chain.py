@@ -31,7 +31,8 @@ class Chain:
         self.roles: dict[str, str] = {}
         self.revoked: set[str] = set()
         self.keys: list[tuple[int, str]] = []
-        self._committed: set[str] = set()
+        self._committed: set[int] = set()
+        """As numbers, which take half the room."""
 
     def key_at(self, seq: int) -> str:
         return next((key for since, key in reversed(self.keys) if since <= seq), "")
@@ -120,10 +121,9 @@ class Chain:
         return []
 
     def _commit(self, seat: str, commitment: str) -> list[str]:
-        fresh = commitment not in self._committed and HEX_32.fullmatch(commitment)
-        self._committed.add(commitment)
         self.commitments[seat] = commitment
-        if fresh:
+        if HEX_32.fullmatch(commitment) and (number := int(commitment, 16)) not in self._committed:
+            self._committed.add(number)
             return []
         return [self.lang("its commitment is malformed or repeated", "son engagement est mal écrit ou répété")]
 

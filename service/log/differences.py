@@ -12,10 +12,14 @@ from arbitre.domain.kernel.orders import Particulars, Resolution
 from arbitre.domain.kernel.words import Lang, excerpt
 
 _AS_THEY_ARE = tuple(name for name in Particulars.__struct_fields__ if name not in ("uses", "retried_rolls", "unused"))
+_unsorted = msgspec.json.Encoder().encode
 
 
 def difference(logged: Resolution, due: Resolution, unread: Container[int], lang: Lang) -> str | None:
     """`unread` has the entries that are sealed to the verifier."""
+    # As bytes, since 1 == True. An honest entry is nearly always the same even in the order of its parts.
+    if type(logged.event) is type(due.event) and _unsorted(logged) == _unsorted(due):
+        return None
     uses = due.uses if any(seq in unread for seq in logged.uses) else logged.uses
     parts, all_logged, all_due = zip(
         ("event.type", logged.event and logged.event.TYPE, due.event and due.event.TYPE),

@@ -57,6 +57,7 @@ class _Loose(Struct):
 
 
 _read_loose = msgspec.json.Decoder(_Loose).decode
+_NO_HASH = bytes(32)
 
 
 class Verification:
@@ -68,12 +69,18 @@ class Verification:
         self.chain = Chain(lang)
         self.auditor = Auditor(lang)
         self.findings: list[Finding] = []
-        self._hashes: dict[int, str] = {}
+        self._hashes = bytearray()
+        """One for each finding, end to end. A dict of them would take six times the room."""
+        self._out_of_place: dict[int, int] = {}
+        """The index of the last entry with each number, unless it stands where its number says."""
         self._withheld: dict[int, Header] = {}
         self._dice: dict[str, DiceCount] = {}
 
-    def check(self, raw: Raw) -> tuple[Header, Body | None] | None:
-        """Judge the next entry. Gives it back, unless it is too malformed to read."""
+    def check(self, raw: Raw, *, judging: bool = True) -> tuple[Header, Body | None] | None:
+        """Judge the next entry. Gives it back, unless it is too malformed to read.
+
+        Without `judging`, only the chain is checked, and the entry counts as failed until `take` has its finding.
+        """
         try:
             loose = _read_loose(raw)
             header = msgspec.convert(loose.header, Header)
@@ -83,20 +90,37 @@ class Verification:
         except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
             reason = self.lang("it is malformed: ", "elle est mal écrite : ") + excerpt(str(error), 200)
             self.findings.append(Finding(self.chain.seq + 1, "failed", (reason,)))
+            self._hashes += _NO_HASH
             return None
-        self._hashes[header.seq] = hash
+        index = len(self.findings)
+        self._hashes += bytes.fromhex(hash)
+        if header.seq != index + 1 or header.seq in self._out_of_place:
+            self._out_of_place[header.seq] = index
         if body is None:
-            self._withheld[len(self.findings)] = header
+            self._withheld[index] = header
         else:
             self._count_dice(header.seat, body)
-        self.findings.append(self.auditor.judge(header, body, self.chain.follow(header, hash, body, body_digest)))
+        faults = self.chain.follow(header, hash, body, body_digest)
+        if judging:
+            self.findings.append(self.auditor.judge(header, body, faults))
+        else:
+            self.auditor.pass_over(header, body)
+            self.findings.append(Finding(header.seq, "failed", tuple(faults)))
         return header, body
 
+    def take(self, index: int, finding: Finding) -> None:
+        """What another auditor, who was told of no fault in the chain, found of an entry that was not judged here."""
+        if faults := self.findings[index].reasons:
+            finding = Finding(finding.seq, "failed", faults + (finding.reasons if finding.verdict == "failed" else ()))
+        self.findings[index] = finding
+
     def _count_dice(self, seat: str, body: Body) -> None:
+        if not (rolls := body.all_rolls):
+            return
         replaced = self.auditor.history.past.get(body.amends or body.redoes or 0)
-        for roll in body.all_rolls:
+        count = self._dice.setdefault(replaced.first.seat if replaced and body.redoes else seat, DiceCount())
+        for roll in rolls:
             entered, drawn = new_faces(roll, replaced.kept.get(roll.name) if replaced else None)
-            count = self._dice.setdefault(replaced.first.seat if replaced and body.redoes else seat, DiceCount())
             count.entered += entered
             count.drawn += len(drawn)
 
@@ -152,12 +176,19 @@ class Verification:
             return say(f"covers only {seq} of the {last} entries", f"ne couvre que {seq} entrées sur {last}")
         if not receipt.signed_by(self.chain.key_at(seq)):
             return say("is not signed with this log's key", "n'est pas signé avec la clé de ce journal")
-        if receipt.hash != self._hashes.get(seq):
+        if receipt.hash != self._hash_of(seq):
             return say(
                 f"is for another entry {seq}: the log was rewritten at or before it",
                 f"porte sur une autre entrée {seq} : le journal a été réécrit à cet endroit ou avant",
             )
         return None
+
+    def _hash_of(self, seq: int) -> str | None:
+        index, size = self._out_of_place.get(seq, seq - 1), len(_NO_HASH)
+        if index >= len(self.findings) or self.findings[index].seq != seq:
+            return None
+        hash = self._hashes[index * size : (index + 1) * size]
+        return None if hash == _NO_HASH else hash.hex()
 
 
 def withheld(finding: Finding, lang: Lang) -> Finding:
