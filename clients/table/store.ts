@@ -50,10 +50,9 @@ export class Table<State = unknown> {
   private callsStale = true;
   private refreshing: Promise<void> | undefined;
   private drawing = false;
-  private watching: AbortSignal | undefined;
 
   constructor(readonly seat: Seat) {
-    this.watcher = seat.watcher();
+    this.watcher = seat.watcher({ onChange: () => ((this.sightings = this.watcher.sightings), this.draw()) });
   }
 
   get info(): SessionInfo {
@@ -128,6 +127,7 @@ export class Table<State = unknown> {
     const { signal } = (this.stopper = new AbortController());
     this.seat.setLanguage(language);
     this.verifier = this.seat.verifier();
+    this.sightings = this.watcher.sightings;
     this.callsStale = true;
     const after = Math.max(0, this.info.last_seq - TAIL);
     const failed = (error: Error) => signal.aborted || this.fail(error);
@@ -165,7 +165,6 @@ export class Table<State = unknown> {
         ]);
         this.state = state as State;
         this.seq = wanted;
-        this.watch();
         if (page) this.calls = page.calls.reverse();
         this.changed.set(this.changed.value + 1);
       } catch (error) {
@@ -178,20 +177,12 @@ export class Table<State = unknown> {
     this.refreshing = undefined;
   }
 
-  private watch(): void {
-    const { signal } = this.stopper;
-    if (this.watching === signal || this.info.role !== "player" || !this.info.options.witnessed_rolls) return;
-    this.watching = signal;
-    // It ends with a refusal once the option is turned off.
-    this.watcher.watch(signal, () => this.draw()).catch(() => (this.watching = undefined));
-  }
-
   private async follow(after: number, fresh: Map<number, EntryView>, signal: AbortSignal): Promise<void> {
     const onStatus = (status: "live" | "reconnecting") => {
       this.status = status;
       this.draw();
     };
-    for await (const entry of this.seat.follow({ after, proof: true, signal, onStatus })) {
+    for await (const entry of this.watcher.follow({ after, signal, onStatus })) {
       this.take(entry);
       fresh.set(entry.seq, entry);
       this.verifyFresh(fresh);
@@ -214,6 +205,7 @@ export class Table<State = unknown> {
           if (signal.aborted) return;
           this.take(entry);
           verifier.add(entry);
+          this.watcher.add(entry);
           if (performance.now() - since < SLICE) continue;
           await pause();
           since = performance.now();
@@ -258,8 +250,6 @@ export class Table<State = unknown> {
     const flush = () => {
       this.drawing = false;
       this.entries = [...this.bySeq.values()].sort((a, b) => a.seq - b.seq);
-      const end = this.status === "live" ? (this.entries.at(-1)?.seq ?? 0) : undefined;
-      if (end) this.sightings = this.watcher.sightings((seq) => this.entry(seq), Math.max(end, this.info.last_seq));
       this.changed.set(this.changed.value + 1);
     };
     setTimeout(flush, this.entries.length && !this.readAll && this.verifier.seq < this.seq - TAIL ? 400 : 16);

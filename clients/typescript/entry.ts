@@ -17,6 +17,7 @@ export interface LoggedBody extends Pick<EntryView, (typeof SHOWN)[number]> {
   rolls: Roll[];
   retried_rolls?: Roll[];
   command?: unknown;
+  call?: string;
   witnessing?: EntryView["witnessing"];
   unused?: { name: string; faces: number[] }[];
   event: Record<string, unknown>;

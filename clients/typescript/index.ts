@@ -17,7 +17,8 @@ export type {
 } from "./routes.ts";
 export { type JoinOptions, type PlayOptions, type Seat, type Witnessed, join } from "./seat.ts";
 export { type OpenOptions, Server } from "./server.ts";
+export type { Sighting } from "./sightings.ts";
 export type { FollowOptions } from "./stream.ts";
 export type { ClientOptions } from "./transport.ts";
 export { type Evidence, type Finding, type Report, type Verdict, Verifier, type VerifierOptions } from "./verifier.ts";
-export type { Sighting, Watcher } from "./watcher.ts";
+export type { Watcher, WatcherOptions } from "./watcher.ts";

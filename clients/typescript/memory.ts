@@ -1,7 +1,7 @@
 /** What a device keeps about a session. It holds no token. */
 
 import { hashOf, parseReceipt, randomHex } from "./format.ts";
-import type { Schemas } from "./routes.ts";
+import type { Testimony } from "./sightings.ts";
 
 /** The part of Web Storage that the client uses. */
 export interface Storage {
@@ -21,14 +21,6 @@ export interface Sending {
   unsettled?: { request: string; at: number };
 }
 
-/** An announced roll, and the share that this device gave for it. */
-export interface Testimony {
-  announcement: Schemas["Announcement"];
-  share: string;
-  at: number;
-}
-
-const MOST_TESTIMONIES = 300;
 const MOST_RECEIPTS = 200;
 const MOST_SENDINGS = 50;
 const MOST_BLIND = 500;
@@ -88,8 +80,8 @@ export class Memory {
     return this.list(`witnessed.${seat}`);
   }
 
-  testify(seat: string, testimony: Testimony): void {
-    this.write(`witnessed.${seat}`, JSON.stringify([...this.testimonies(seat), testimony].slice(-MOST_TESTIMONIES)));
+  testify(seat: string, testimonies: Testimony[]): void {
+    this.write(`witnessed.${seat}`, JSON.stringify(testimonies));
   }
 
   private list<T>(name: string): T[] {

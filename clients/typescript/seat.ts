@@ -9,7 +9,7 @@ import type { EntryView, SessionInfo, TextPath } from "./routes.ts";
 import { type FollowOptions, follow } from "./stream.ts";
 import { type Call, type ClientOptions, Transport, mayPass, toJson } from "./transport.ts";
 import { type Report, Verifier } from "./verifier.ts";
-import { Watcher } from "./watcher.ts";
+import { Watcher, type WatcherOptions } from "./watcher.ts";
 import { witness } from "./witness.ts";
 
 export interface PlayOptions {
@@ -166,9 +166,9 @@ export class Seat {
     return new Verifier({ seat: this.id, language, nonceOf: (seq) => this.memory.blindNonce(seq) });
   }
 
-  /** For a player, with the option `witnessed_rolls`: takes part in the MJ's rolls, and judges them. */
-  watcher(): Watcher {
-    return new Watcher(this, this.transport, this.memory);
+  /** Follow the log through it, and a player witnesses the MJ's rolls at a table with `witnessed_rolls`. */
+  watcher(options: WatcherOptions = {}): Watcher {
+    return new Watcher(this, this.transport, this.memory, options);
   }
 
   /** Check the live log against the receipts kept. A verifier that is given reads only what it lacks. */

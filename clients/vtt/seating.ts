@@ -20,6 +20,7 @@ export interface Following {
   /** How many of the entries already written come first. */
   recall?: number;
   show(entry: EntryView, author: string): unknown;
+  /** An error, or a witness's warning. */
   complain(error: unknown): void;
 }
 
@@ -61,7 +62,7 @@ export class Seating {
     return this.say("This browser has forgotten your seat.", "Ce navigateur a oublié votre place.");
   }
 
-  /** In place of any earlier call. It also keeps the seat's receipts up to date. */
+  /** In place of any earlier call. It also keeps the seat's receipts, and has a player witness the MJ's rolls. */
   follow(following: Following): void {
     this.stop();
     this.following = new AbortController();
@@ -76,7 +77,8 @@ export class Seating {
     const seat = await this.seatOnceReachable(complain, signal);
     if (!seat || signal.aborted) return;
     const names = new Map(seat.info.seats.map(({ id, name }) => [id, name]));
-    for await (const entry of seat.follow({ after: Math.max(0, seat.info.last_seq - recall), signal })) {
+    const watcher = seat.watcher({ onWarning: complain });
+    for await (const entry of watcher.follow({ after: Math.max(0, seat.info.last_seq - recall), signal })) {
       const named = entry.seat_added ?? entry.seat_renamed;
       if (named) names.set(named.seat, named.name);
       await show(entry, names.get(entry.seat) ?? entry.seat);

@@ -38,7 +38,7 @@ def spelled_out(state: State, ruleset: RuleSet[Any], order: Order) -> Order:
             field="call",
         )
     hidden = Sight(state, Seat(order.seat, "", "mj")).get(HiddenOpponent, str(wanted.opponent_seq))
-    return Order(order.seat, wanted.command(ruleset, hidden), replace(order.envelope, call=call.id), order.relay)
+    return replace(order, command=wanted.command(ruleset, hidden), envelope=replace(order.envelope, call=call.id))
 
 
 def answer(decision: Decision[Any], id: str, command: Command) -> Event:

@@ -20,7 +20,7 @@ def surely_same(before: State, after: State) -> bool:
 
 
 def order_at(deadline: Deadline, state: State) -> Order:
-    """In the opener's name, whose seat cannot be revoked. It has no nonce, so the host has nothing to choose."""
+    """In the opener's name, whose seat cannot be revoked. Only witnesses may give it a nonce."""
     sight = Sight(state, None)
     opener = next(seat.id for seat in sight.all(Seat) if seat.opener)
     if deadline.call:

@@ -21,7 +21,7 @@ STATEMENTS = (
     """
     CREATE UNLOGGED TABLE mj_turns (
         session_id uuid PRIMARY KEY,
-        holder uuid NOT NULL,
+        last_seq integer NOT NULL,
         expires_at timestamptz NOT NULL
     )
     """,

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from arbitre.domain.kernel.canonical import canonical, digest
-from arbitre.domain.kernel.fields import Output
+from arbitre.domain.kernel.fields import Output, Visibility
+from arbitre.domain.kernel.orders import Resolution
 from arbitre.domain.kernel.witnessing import Witness
-from arbitre.service.log.entry import Body
 from arbitre.service.log.head import Head
 from arbitre.service.log.receipts import Signer
 
@@ -14,19 +14,36 @@ class Announcement(Output, frozen=True):
     """An MJ is about to roll. Keep it: it is the evidence, should the entry be otherwise."""
 
     session: str
-    after: int
-    """The end of the log. The roll is its seat's first entry after this one."""
+    seq: int
+    """The number that the roll's entry will have."""
+    prev: str
+    """The hash of the entry before it."""
     seat: str
+    visibility: Visibility
+    readers: list[str]
     commitment: str
     """The SHA-256 of the seed that it will use."""
-    command: str
-    """A salted digest of what is asked."""
+    command_digest: str
+    """A salted SHA-256 of what is asked, and of its label."""
     witnesses: list[Witness]
     """Every pledge whose share goes into the nonce."""
     signature: str
 
 
-def announce(head: Head, seat: str, body: Body, salt: str, witnesses: list[Witness], signer: Signer) -> Announcement:
-    command = digest(canonical([salt, body.command, body.amends or 0]))
-    unsigned = Announcement(head.session, head.seq, seat, digest(head.seeds[seat]), command, witnesses, "")
+def announce(head: Head, roll: Resolution, salt: str, witnesses: list[Witness], signer: Signer) -> Announcement:
+    assert roll.command is not None
+    command = {"type": roll.command.TYPE, roll.command.TYPE: roll.command}
+    asked = [salt, command, roll.amends, roll.call, roll.fight, roll.label, roll.reason, roll.reference]
+    unsigned = Announcement(
+        session=head.session,
+        seq=head.seq + 1,
+        prev=head.hash,
+        seat=roll.seat,
+        visibility=roll.audience.visibility,
+        readers=list(roll.audience.readers),
+        commitment=digest(head.seeds[roll.seat]),
+        command_digest=digest(canonical(asked)),
+        witnesses=witnesses,
+        signature="",
+    )
     return replace(unsigned, signature=signer.signature(f"arbitre-roll1.{digest(canonical(unsigned))}"))

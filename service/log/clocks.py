@@ -11,6 +11,7 @@ from arbitre.domain.kernel.deadlines import Deadline
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.records import State
 from arbitre.domain.kernel.refusal import Refusal
+from arbitre.domain.kernel.setup import setup_of
 from arbitre.domain.session import deadlines
 
 LONG_AGO = "1970-01-01T00:00:00.000Z"
@@ -75,7 +76,8 @@ def require_due(clocks: Clocks, state: State, order: Order, at: str) -> None:
             f"Le délai court jusqu'à {clock.until}, et il est {at}.",
         )
     due, sent = deadlines.order_at(clock.deadline, state), order.envelope
-    if (order.seat, order.command) != (due.seat, due.command) or sent.nonce or sent.entered or sent.amends:
+    own_nonce = sent.nonce and not (order.witnessing and setup_of(state).witnessed_rolls)
+    if (order.seat, order.command) != (due.seat, due.command) or own_nonce or sent.entered or sent.amends:
         raise Refusal(
             "not_the_deadlines_order",
             "A deadline acts in the opener's name, and adds no nonce, dice or choice of its own.",

@@ -125,6 +125,15 @@ def named(order: Order, history: History | None, entropy: Entropy = os.urandom) 
     return order if command is order.command else replace(order, command=command)
 
 
+def admitted(head: Head, order: Order, history: History | None, at: str, entropy: Entropy = os.urandom) -> Order:
+    """The order as it will be decided, unless the host has its own reason to refuse it."""
+    order = typed_commands.spelled_out(head.state, order, history)
+    require_due(head.clocks, head.state, order, at)
+    order = named(order, history, entropy)
+    room.require_room(head.state, order, history)
+    return order
+
+
 def write(
     head: Head,
     order: Order,
@@ -134,10 +143,8 @@ def write(
     at: str | None = None,
 ) -> Written:
     """Decide an order on its author's pending seed, and make the next entry of it."""
-    at, order = at or now(), typed_commands.spelled_out(head.state, order, history)
-    require_due(head.clocks, head.state, order, at)
-    order = named(order, history, entropy)
-    room.require_room(head.state, order, history)
+    at = at or now()
+    order = admitted(head, order, history, at, entropy)
     seed = head.seeds.get(order.seat) or new_seed(entropy)
     return _written(head, decide(head.state, order, seed, history), grant, history, entropy, at)
 

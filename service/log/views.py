@@ -83,7 +83,7 @@ class _EntryView(Header, omit_defaults=True, frozen=True):
     receipt: str | None = None
     """In the reply to a command: the host's signature on the log up to this entry. Keep it."""
     relayed_by: str | None = None
-    """The seat of the bot that sent it for its author. That bot chose the `nonce`."""
+    """The seat of the bot that sent it for its author. That bot chose the `nonce`, unless witnesses made it."""
     witnessing: Witnessing | None = None
     """The shares that make the nonce of an MJ's roll. Without it, the roll was not witnessed."""
 

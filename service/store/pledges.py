@@ -1,10 +1,10 @@
-"""Where an MJ's roll and its witnesses meet. It is all in the database, so they may be on different processes."""
+"""Where an MJ's roll and its witnesses meet: in memory on one process, and through the database between two."""
 
 import asyncio
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -18,15 +18,16 @@ _GRACE_SECONDS = 3
 """A pledge outlasts its long poll by this much, until the next one comes."""
 _ANNOUNCEMENT_POLL_SECONDS = 0.1
 _SHARE_POLL_SECONDS = 0.025
+IS_OPEN = "announcement IS NULL AND share IS NULL AND expires_at > now()"
 # One statement, so that no roll falls between a device's share and its next pledge.
 _PLEDGE = f"""
     WITH shared AS (
-        UPDATE pledges SET share = $6
-        WHERE session_id = $1 AND seat = $2 AND pledge = $5 AND pledge <> $3 AND announcement IS NOT NULL
+        UPDATE pledges SET share = $6, expires_at = now()
+        WHERE session_id = $1 AND seat = $2 AND pledge = $5 AND pledge <> $3
     ), lapsed AS (
         DELETE FROM pledges WHERE session_id = $1 AND seat = $2 AND pledge NOT IN ($3, $5) AND (
-            expires_at < now() - interval '1 minute' OR pledge IN (
-                SELECT pledge FROM pledges WHERE session_id = $1 AND seat = $2 AND pledge <> $3 AND announcement IS NULL
+            expires_at < now() - interval '{_GRACE_SECONDS} s' OR pledge IN (
+                SELECT pledge FROM pledges WHERE session_id = $1 AND seat = $2 AND pledge NOT IN ($3, $5) AND {IS_OPEN}
                 ORDER BY expires_at DESC OFFSET {limits.SEAT_PLEDGES - 1}
             )
         )
@@ -35,15 +36,20 @@ _PLEDGE = f"""
     ON CONFLICT (session_id, pledge) DO UPDATE SET expires_at = excluded.expires_at WHERE pledges.seat = excluded.seat
     RETURNING announcement
 """
-_OPEN = """
-    SELECT seat, pledge FROM pledges
-    WHERE session_id = $1 AND announcement IS NULL AND expires_at > now() ORDER BY seat, pledge
-"""
+_WITHDRAW = "DELETE FROM pledges WHERE session_id = $1 AND seat = $2 AND pledge = $3 AND share IS NULL"
 _ANNOUNCED = """
-    SELECT session_id::text, pledge, announcement FROM pledges
-    WHERE session_id = ANY($1::uuid[]) AND announcement IS NOT NULL AND share IS NULL
+    SELECT seat, pledge, announcement FROM pledges WHERE session_id = $1 AND announcement IS NOT NULL AND share IS NULL
 """
-_THESE = "session_id = $1 AND pledge = ANY(string_to_array($2, ' '))"
+_THESE = "session_id = $1 AND pledge = ANY($2::text[])"
+_ANNOUNCE = f"UPDATE pledges SET announcement = $3 WHERE {_THESE}"
+_UNSHARED = f"SELECT true FROM pledges WHERE {_THESE} AND share IS NULL LIMIT 1"
+_CLOSE = f"""
+    WITH renewed AS (
+        INSERT INTO pledges SELECT $1, pledge, seat, now() + make_interval(secs => seconds)
+        FROM unnest($3::text[], $4::text[], $5::integer[]) AS next(seat, pledge, seconds) ON CONFLICT DO NOTHING
+    )
+    DELETE FROM pledges WHERE {_THESE} RETURNING pledge, share
+"""
 _decode = msgspec.json.Decoder(Announcement).decode
 
 
@@ -53,74 +59,103 @@ class Waiter:
     announcement: Announcement | None = None
 
 
+@dataclass(slots=True)
+class _Roll:
+    """One that this process has announced."""
+
+    missing: dict[str, str]
+    """The seat of each pledge whose share has not come to this process."""
+    shares: dict[str, str] = field(default_factory=dict)
+    renewals: list[tuple[str, str, int]] = field(default_factory=list)
+    """The next pledge of each device that answered here. They are stored together, as the roll closes."""
+    renewed: bool = False
+    complete: asyncio.Event = field(default_factory=asyncio.Event)
+    closed: asyncio.Event = field(default_factory=asyncio.Event)
+
+
 class Pledges:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._waiters: dict[tuple[str, str], Waiter] = {}
-        self._awaited: dict[tuple[str, str], asyncio.Future[None]] = {}
-        """The shares that a roll of this process waits for."""
+        self._waiters: dict[tuple[str, str, str], Waiter] = {}
+        self._rolls: dict[str, _Roll] = {}
         self._polling: asyncio.Task[None] | None = None
+
+    def is_rolling(self, session: str) -> bool:
+        """Then this process has the end of the log, and holds it still."""
+        return session in self._rolls
 
     async def pledge(self, session: str, seat: str, pledge: str, share: str | None, wait: int) -> Announcement | None:
         """Take a share that is awaited, and ignore any other. Gives the roll that the pledge is in, if there is one."""
-        redeemed = pledge_of(share) if share else ""
-        found = await self._pool.fetchval(_PLEDGE, session, seat, pledge, wait + _GRACE_SECONDS, redeemed, share)
-        if (awaited := self._awaited.get((session, redeemed))) and not awaited.done():
-            awaited.set_result(None)
+        redeemed, seconds = pledge_of(share) if share else "", wait + _GRACE_SECONDS
+        if share and (roll := self._rolls.get(session)) and roll.missing.get(redeemed) == seat:
+            del roll.missing[redeemed]
+            roll.shares[redeemed] = share
+            roll.renewals.append((seat, pledge, seconds))
+            if not roll.missing:
+                roll.complete.set()
+            await roll.closed.wait()
+            if roll.renewed:
+                return None
+        found = await self._pool.fetchval(_PLEDGE, session, seat, pledge, seconds, redeemed, share)
         return _decode(found) if found else None
 
     async def withdraw(self, session: str, seat: str, pledge: str) -> None:
-        query = "DELETE FROM pledges WHERE session_id = $1 AND seat = $2 AND pledge = $3 AND announcement IS NULL"
-        await self._pool.execute(query, session, seat, pledge)
+        # The device may be back already, with the same pledge.
+        if (session, seat, pledge) not in self._waiters:
+            await self._pool.execute(_WITHDRAW, session, seat, pledge)
 
     @contextmanager
-    def waiting(self, session: str, pledge: str, wake: Callable[[], None]) -> Iterator[Waiter]:
-        waiter = self._waiters[session, pledge] = Waiter(wake)
+    def waiting(self, session: str, seat: str, pledge: str, wake: Callable[[], None]) -> Iterator[Waiter]:
+        key = session, seat, pledge
+        waiter = self._waiters[key] = Waiter(wake)
         if not self._polling:
             self._polling = asyncio.create_task(self._poll())
         try:
             yield waiter
         finally:
-            if self._waiters.get((session, pledge)) is waiter:
-                del self._waiters[session, pledge]
-
-    async def open_in(self, session: str) -> list[Witness]:
-        return [Witness(*row) for row in await self._pool.fetch(_OPEN, session)]
+            if self._waiters.get(key) is waiter:
+                del self._waiters[key]
 
     async def shares_for(self, announcement: Announcement) -> list[Witness]:
         """Announce a roll, and give its witnesses with the shares that came in time."""
-        session, pledges = announcement.session, [each.pledge for each in announcement.witnesses]
-        these, until = (session, " ".join(pledges)), time.monotonic() + limits.SHARE_MILLISECONDS / 1000
-        awaited = {(session, pledge): asyncio.Future[None]() for pledge in pledges}
-        self._awaited |= awaited
+        session, witnesses = announcement.session, announcement.witnesses
+        roll = self._rolls[session] = _Roll({each.pledge: each.seat for each in witnesses})
         try:
-            encoded = msgspec.json.encode(announcement)
-            await self._pool.execute(f"UPDATE pledges SET announcement = $3 WHERE {_THESE}", *these, encoded)
-            for pledge in pledges:
-                self._tell(session, pledge, announcement)
-            while time.monotonic() < until:
-                _, missing = await asyncio.wait(awaited.values(), timeout=_SHARE_POLL_SECONDS)
-                unshared = f"SELECT true FROM pledges WHERE {_THESE} AND share IS NULL LIMIT 1"
-                if not missing or not await self._pool.fetchval(unshared, *these):
-                    break
+            try:
+                await self._gather(roll, announcement)
+            finally:
+                del self._rolls[session]
+            renewals = ([each[column] for each in roll.renewals] for column in range(3))
+            rows = await self._pool.fetch(_CLOSE, session, [each.pledge for each in witnesses], *renewals)
+            roll.renewed = True
         finally:
-            for key in awaited:
-                self._awaited.pop(key, None)
-        rows = await self._pool.fetch(f"DELETE FROM pledges WHERE {_THESE} RETURNING pledge, share", *these)
-        shares = {row["pledge"]: row["share"] for row in rows}
-        return [Witness(each.seat, each.pledge, shares.get(each.pledge)) for each in announcement.witnesses]
+            roll.closed.set()
+        shares = {row["pledge"]: row["share"] for row in rows} | roll.shares
+        return [Witness(each.seat, each.pledge, shares.get(each.pledge)) for each in witnesses]
 
-    def _tell(self, session: str, pledge: str, announcement: Announcement) -> None:
-        if waiter := self._waiters.get((session, pledge)):
+    async def _gather(self, roll: _Roll, announcement: Announcement) -> None:
+        session, until = announcement.session, time.monotonic() + limits.SHARE_MILLISECONDS / 1000
+        if elsewhere := [pledge for pledge, seat in roll.missing.items() if not self._tell(seat, pledge, announcement)]:
+            await self._pool.execute(_ANNOUNCE, session, elsewhere, msgspec.json.encode(announcement))
+        while (left := until - time.monotonic()) > 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(left, _SHARE_POLL_SECONDS)):
+                    await roll.complete.wait()
+            if not roll.missing or not await self._pool.fetchval(_UNSHARED, session, list(roll.missing)):
+                return
+
+    def _tell(self, seat: str, pledge: str, announcement: Announcement) -> bool:
+        if waiter := self._waiters.get((announcement.session, seat, pledge)):
             waiter.announcement = announcement
             waiter.wake()
+        return waiter is not None
 
     async def _poll(self) -> None:
         """For rolls made on another process. LISTEN would not work behind a pooler."""
         with suppress(asyncio.CancelledError):
             while await asyncio.sleep(_ANNOUNCEMENT_POLL_SECONDS, True) and self._waiters:
                 with left_for_later("Announcements could not be read"):
-                    sessions = list({session for session, _ in self._waiters})
-                    for session, pledge, announcement in await self._pool.fetch(_ANNOUNCED, sessions):
-                        self._tell(session, pledge, _decode(announcement))
+                    for session in {session for session, _, _ in self._waiters}:
+                        for seat, pledge, announcement in await self._pool.fetch(_ANNOUNCED, session):
+                            self._tell(seat, pledge, _decode(announcement))
         self._polling = None

@@ -34,7 +34,8 @@ class Store:
         self.writer = Writer(pool, self.keys, notifier, self.feeds)
         self.log = LogReader(pool, self.keys, self.heads, self.feeds)
         self.pledges = Pledges(pool)
-        self.submitter = Submitter(pool, self.keys, self.heads, self.writer, Announcer(pool, self.keys, self.pledges))
+        announcer = Announcer(pool, self.keys, self.heads, self.pledges)
+        self.submitter = Submitter(pool, self.keys, self.heads, self.writer, announcer)
         self.submit = self.submitter.submit
         self.webhooks = Webhooks(pool)
         self._chores: list[asyncio.Task[None]] = []

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
+from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.records import Seat, Sight
 from arbitre.domain.kernel.refusal import Refusal
@@ -42,13 +43,21 @@ class Submitter:
         cached = self._heads.of(submission.session)
         if not cached.head.seq and not isinstance(submission.order.command, OpenSession):
             await self._heads.refresh(cached)
-        if not is_watched(cached.head, submission.order):
+        if not is_watched(cached.head):
             return await self._carried_out(cached, submission)
-        async with self._announcer.turn(submission.session):
-            await self._heads.refresh(cached)
-            if earlier := await self._already_stored(cached, submission):
-                return earlier
-            return await self._carried_out(cached, await self._announcer.witnessed(cached.head, submission))
+        async with self._announcer.turn(cached, submission) as witnesses:
+            head, history = cached.head, None
+            correction = reaches_back_to(head.state, submission.order) is not None
+            long = correction or is_long(cached, submission)
+            if witnesses:
+                if earlier := await self._already_stored(cached, submission):
+                    return earlier
+                if correction:
+                    head, history = await history_for(self._pool, head, submission.order)
+                submission = await self._announcer.witnessed(head, history, submission, witnesses, long=long)
+            return await self._until_settled(
+                cached, submission, correction=correction, long=long, watched=True, history=history
+            )
 
     async def _carried_out(self, cached: CachedHead, submission: Submission) -> Accepted:
         correction = reaches_back_to(cached.head.state, submission.order) is not None
@@ -76,7 +85,14 @@ class Submitter:
         return True
 
     async def _until_settled(
-        self, cached: CachedHead, submission: Submission, *, correction: bool, long: bool = False
+        self,
+        cached: CachedHead,
+        submission: Submission,
+        *,
+        correction: bool,
+        long: bool = False,
+        watched: bool = False,
+        history: History | None = None,
     ) -> Accepted:
         """The first try trusts the cache. Whatever else than a commit comes of it is checked against the database."""
         started = time.monotonic()
@@ -85,7 +101,8 @@ class Submitter:
         while time.monotonic() - started < PATIENCE_SECONDS:
             in_turn = cached.contended or tries >= RACES
             in_doubt = min(written[0].head.seq for written in unsure) if unsure else None
-            ready = await self._decided(cached, submission, correction=correction) if long and not in_turn else None
+            ready = await self._decided(cached, submission, correction, history) if long and not in_turn else None
+            history = None  # Deciding uses it up.
             attempt = Attempt(cached, submission, correction, None, in_doubt, ready)
             outcome = await self._writer.append(attempt, in_turn=in_turn)
             if isinstance(outcome, Stored):
@@ -96,6 +113,8 @@ class Submitter:
             await self._heads.refresh(cached)
             if earlier := await self._found(submission, unsure) or await self._already_stored(cached, submission):
                 return earlier
+            if not (watched or long or unsure) and is_watched(cached.head):
+                return await self.submit(submission)  # Another process has just turned the option on.
             if isinstance(outcome, Refused) and (tries or outcome.decided_on.hash == cached.head.hash):
                 if unsure:
                     raise ConnectionError("an earlier try at this command may yet be committed")
@@ -107,9 +126,11 @@ class Submitter:
                     raise ConnectionError("the database cannot be written to") from outcome.error
         raise too_busy()
 
-    async def _decided(self, cached: CachedHead, submission: Submission, *, correction: bool) -> Decided:
-        head, history = cached.head, None
-        if correction:
+    async def _decided(
+        self, cached: CachedHead, submission: Submission, correction: bool, history: History | None
+    ) -> Decided:
+        head = cached.head
+        if correction and not (history and history.last_seq == head.seq):
             try:
                 head, history = await history_for(self._pool, head, submission.order)
             except Refusal as refusal:

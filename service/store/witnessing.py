@@ -1,91 +1,126 @@
-"""An MJ's command at a table with witnessed rolls."""
+"""Commands at a table with witnessed rolls. They go one at a time, so that a roll follows its announcement."""
 
 import asyncio
 import secrets
 import time
-import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from arbitre.domain.kernel.orders import Order
+from arbitre.domain.kernel.history import History
+from arbitre.domain.kernel.orders import Order, Resolution
 from arbitre.domain.kernel.records import Seat
 from arbitre.domain.kernel.setup import SETUP, Setup
-from arbitre.domain.kernel.witnessing import Witnessing, nonce_of
+from arbitre.domain.kernel.witnessing import Witness, Witnessing, nonce_of
+from arbitre.domain.referee import decide
 from arbitre.domain.retrial import is_retrial
-from arbitre.domain.session.amendments import reaches_back_to
+from arbitre.service.aside import aside
 from arbitre.service.log.announcements import announce
-from arbitre.service.log.head import Head, named
+from arbitre.service.log.clocks import now
+from arbitre.service.log.head import Head, admitted
 from arbitre.service.store.database import UNAVAILABLE, Pool
+from arbitre.service.store.heads import CachedHead, HeadCache
 from arbitre.service.store.keys import Keys
-from arbitre.service.store.loading import history_for
-from arbitre.service.store.pledges import Pledges
+from arbitre.service.store.pledges import IS_OPEN, Pledges
 from arbitre.service.store.submission import Submission, too_busy
 
-_LEASE_SECONDS = 8
+_LEASE_SECONDS = 5
 _PATIENCE_SECONDS = 12
+# A turn is for the entry after `last_seq`, so writing that entry ends it.
 _TAKE = f"""
-    INSERT INTO mj_turns VALUES ($1, $2, now() + interval '{_LEASE_SECONDS} s') ON CONFLICT (session_id)
-    DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at WHERE mj_turns.expires_at < now()
-    RETURNING true
+    WITH taken AS (
+        INSERT INTO mj_turns VALUES ($1, $2, now() + interval '{_LEASE_SECONDS} s')
+        ON CONFLICT (session_id) DO UPDATE SET last_seq = excluded.last_seq, expires_at = excluded.expires_at
+        WHERE mj_turns.last_seq < excluded.last_seq OR mj_turns.expires_at < now()
+        RETURNING true
+    )
+    SELECT
+        EXISTS (SELECT FROM taken),
+        (SELECT hash FROM entries WHERE session_id = $1 ORDER BY seq DESC LIMIT 1),
+        ARRAY(SELECT ARRAY[seat, pledge] FROM pledges WHERE session_id = $1 AND {IS_OPEN} ORDER BY seat, pledge)
 """
-_GIVE_BACK = "DELETE FROM mj_turns WHERE session_id = $1 AND holder = $2"
+_IS_TAKEN = "SELECT true FROM mj_turns WHERE session_id = $1 AND last_seq >= $2 AND expires_at > now()"
+_GIVE_BACK = "DELETE FROM mj_turns WHERE session_id = $1 AND last_seq = $2"
 
 
-def is_watched(head: Head, order: Order) -> bool:
+def is_watched(head: Head) -> bool:
     setup = head.state.public(Setup, SETUP)
-    return bool(setup and setup.witnessed_rolls and (seat := head.state.public(Seat, order.seat)) and seat.role == "mj")
+    return setup is not None and setup.witnessed_rolls
 
 
 class Announcer:
-    def __init__(self, pool: Pool, keys: Keys, pledges: Pledges) -> None:
+    def __init__(self, pool: Pool, keys: Keys, heads: HeadCache, pledges: Pledges) -> None:
         self._pool = pool
         self._keys = keys
+        self._heads = heads
         self._pledges = pledges
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def turn(self, session: str) -> AsyncIterator[None]:
-        """MJs' commands go one at a time, or else one could use up the seed that was announced for another."""
-        holder, until = uuid.uuid4(), time.monotonic() + _PATIENCE_SECONDS
+    async def turn(self, cached: CachedHead, submission: Submission) -> AsyncIterator[list[Witness]]:
+        """Gives those who wait to witness this command. An MJ takes the turn, and others only wait for it to end."""
+        session, until = submission.session, time.monotonic() + _PATIENCE_SECONDS
         async with self._queues.setdefault(session, asyncio.Lock()):
-            while time.monotonic() < until:
-                if await self._pool.fetchval(_TAKE, session, holder):
-                    break
-                await asyncio.sleep(0.01)
-            else:
-                raise too_busy()
+            author = cached.head.state.public(Seat, submission.order.seat)
+            if not author or author.role != "mj":
+                while await self._pool.fetchval(_IS_TAKEN, session, cached.head.seq):
+                    await self._wait(cached, until)
+                yield []
+                return
+            while (witnesses := await self._take(head := cached.head)) is None:
+                await self._wait(cached, until)
             try:
-                yield
+                yield witnesses if is_watched(head) and _takes_shares(head, submission) else []
             finally:
-                with suppress(*UNAVAILABLE):  # The lease ends by itself.
-                    await self._pool.execute(_GIVE_BACK, session, holder)
+                if cached.head.seq == head.seq:
+                    with suppress(*UNAVAILABLE):  # The lease ends by itself.
+                        await self._pool.execute(_GIVE_BACK, session, head.seq)
 
-    async def witnessed(self, head: Head, submission: Submission) -> Submission:
-        """With a nonce made of the players' shares, if it rolls and any of them is there."""
-        order, history = submission.order, None
-        # A caller's own nonce is kept, since release 1's client checks that it is.
-        if order.envelope.nonce or order.envelope.entered or submission.grant or is_retrial(order):
-            return submission
-        witnesses = [each for each in await self._pledges.open_in(head.session) if _may_witness(head, each.seat)]
-        if not witnesses:
-            return submission
-        if reaches_back_to(head.state, order) is not None:
-            head, history = await history_for(self._pool, head, order)
-        # Ids name rolls, so they are fixed before the shares are known.
-        order = named(order, history)
-        submission = replace(submission, order=order)
-        # A rehearsal. Refusals come before any die, so a command that is refused is not announced.
-        entry = submission.write(head, history)[-1].entry
+    async def _take(self, head: Head) -> list[Witness] | None:
+        """None if another process has the turn, or has written since."""
+        ((taken, end, pledges),) = await self._pool.fetch(_TAKE, head.session, head.seq)
+        if end is None:
+            return []  # The session was erased, which the write will tell.
+        if not taken or end != head.hash:
+            return None
+        return [Witness(seat, pledge) for seat, pledge in pledges if _may_witness(head, seat)]
+
+    async def _wait(self, cached: CachedHead, until: float) -> None:
+        if time.monotonic() > until:
+            raise too_busy()
+        seen = cached.head
+        await self._heads.refresh(cached)
+        if cached.head.hash == seen.hash:
+            await asyncio.sleep(0.01)
+
+    async def witnessed(
+        self, head: Head, history: History | None, submission: Submission, witnesses: list[Witness], *, long: bool
+    ) -> Submission:
+        """With a nonce made of the witnesses' shares, if it rolls."""
+        order, rehearsed = await aside(partial(_rehearsal, head, submission.order, history), None if long else 0)
         # Every secret is announced, or else players could tell a secret roll from a secret note.
-        if not entry.body.all_rolls and entry.header.visibility == "public":
+        if not rehearsed.all_rolls and rehearsed.audience.visibility == "public":
             return submission
         salt, signer = secrets.token_hex(16), await self._keys.signer(head.public_key(head.seq))
-        witnesses = await self._pledges.shares_for(announce(head, order.seat, entry.body, salt, witnesses, signer))
+        witnesses = await self._pledges.shares_for(announce(head, rehearsed, salt, witnesses, signer))
         envelope = replace(order.envelope, nonce=nonce_of(witnesses))
         return replace(submission, order=replace(order, envelope=envelope, witnessing=Witnessing(salt, witnesses)))
+
+
+def _rehearsal(head: Head, order: Order, history: History | None) -> tuple[Order, Resolution]:
+    """Refusals come before any die, so a command that is refused is not announced. Ids name rolls, so it fixes them."""
+    order = admitted(head, order, history, now())
+    return order, decide(head.state, order, head.seeds[order.seat], history)
+
+
+def _takes_shares(head: Head, submission: Submission) -> bool:
+    order = submission.order
+    # An MJ's own nonce is kept, since release 1's client checks that it is. A bot sends one for all its users alike.
+    own_nonce = order.envelope.nonce and not head.relay_of(submission.token_hash or b"")
+    return not (own_nonce or order.envelope.entered or submission.grant or is_retrial(order))
 
 
 def _may_witness(head: Head, id: str) -> bool:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arbitre.domain.kernel.witnessing import pledge_of
+from tests.api.test_relays import Relayed
 from tests.client import Seat, accepted
 
 ROLL = {"notation": "3d6"}
@@ -42,9 +43,45 @@ def in_time(mj, ann, path, body):
 def test_a_witness_on_another_process_makes_the_nonce(mj, other_http):
     ann = mj.invite("ann").through(other_http)
     announcement, entry = in_time(mj, ann, "/rolls", ROLL)
-    assert (announcement["after"] + 1, announcement["seat"]) == (entry["seq"], "mj")
+    assert all(announcement[field] == entry[field] for field in ("seq", "prev", "seat", "visibility"))
     assert "3d6" not in str(announcement) and entry["nonce"]
     assert set(ann.verify().verdicts) == {"verified"}
+
+
+def test_a_relayed_mj_is_witnessed_although_bots_send_a_nonce(mj):
+    bot = Seat(mj.http, mj.session, "bot", mj.play("/relays", {"id": "bot", "name": "Bot"})["token"])
+    mj.play("/seats/mj/relay-links", {"relay": "bot", "user": "1"})
+    _, entry = in_time(Relayed(bot, "1"), mj.invite("ann"), "/typed-commands", {"text": "3d6", "nonce": "bot's"})
+    assert entry["relayed_by"] == "bot" and set(mj.verify().verdicts) == {"verified"}
+
+
+def test_a_process_that_has_not_heard_of_the_option_still_announces(http, other_http):
+    mj = Seat.opening(http)
+    ann, share = mj.invite("ann").through(other_http), secrets.token_hex(32)
+    mj.through(other_http).play("/option-changes", {"options": {"witnessed_rolls": True}})
+    pledge(ann, share)
+    assert "witnessing" in mj.play("/rolls", ROLL)
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_share_that_is_wrong_or_anothers_changes_nothing_and_others_wait_for_the_roll(mj, other_http, elsewhere):
+    ann, bob = (mj.invite(id).through(other_http if elsewhere else mj.http) for id in ("ann", "bob"))
+    pledge(ann, share := secrets.token_hex(32))
+    with ThreadPoolExecutor(2) as threads:
+        polling = threads.submit(pledge, ann, share, wait=20)
+        rolling = threads.submit(mj.play, "/rolls", ROLL)
+        announcement = polling.result()["announcement"]
+        pledge(bob, secrets.token_hex(32), share)
+        pledge(ann, secrets.token_hex(32), secrets.token_hex(32))
+        assert bob.play("/rolls", ROLL)["seq"] == announcement["seq"] + 1
+    assert rolling.result()["witnessing"]["witnesses"] == [{"seat": "ann", "pledge": pledge_of(share)}]
+
+
+def test_a_share_serves_once(mj):
+    ann = mj.invite("ann")
+    *_, share = witnessed(mj, ann, "/rolls", ROLL)
+    pledge(ann, secrets.token_hex(32), share)
+    assert pledge_of(share) not in str(mj.play("/rolls", ROLL)["witnessing"])
 
 
 def test_a_secret_note_is_announced_like_a_secret_roll(mj):

@@ -230,3 +230,19 @@ def test_the_token_stays_in_this_users_client_settings(foundry, mj):
     ann.page.wait_for_function("window.standIn?.ready")
     ann.type("/arbitre 2d6")
     expect(errors).to_contain_text(["pas de place"])
+
+
+def test_a_player_witnesses_the_mjs_rolls_and_is_warned(foundry, http):
+    mj = Seat.opening(http, options={"witnessed_rolls": True})
+    page = foundry("ann", mj.invite("ann")).page
+
+    def rolls_until(seen, **request):
+        """The module needs a moment to pledge."""
+        for _ in range(100):
+            page.wait_for_timeout(200)
+            if seen(mj.play("/rolls", {"notation": "d6", **request})):
+                return True
+        return False
+
+    assert rolls_until(lambda entry: "share" in str(entry.get("witnessing")))
+    assert rolls_until(lambda _: "without asking you" in page.locator("#errors").inner_text(), nonce="my own")

@@ -1,51 +1,199 @@
 """What a player's page does so as not to trust whoever runs the table."""
 
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
 from playwright.sync_api import expect
 
+from arbitre.service.store.pledges import IS_OPEN
 from tests.browser.table import PHONE, assert_accessible, entry, seat_of, show
 from tests.client import Seat
+from tests.postgres import new_database, query
+from tests.serving import running_server
+
+HIDE = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
-def rolled_before(page, mj, **request):
-    """The page needs a moment to pledge, and a busy machine may make it late."""
-    for _ in range(30):
-        page.wait_for_timeout(300)
-        rolled = mj.play("/rolls", {"notation": "3d6", **request})
-        if any("share" in each for each in rolled.get("witnessing", {}).get("witnesses", ())):
-            return rolled["seq"]
-    raise AssertionError("The page gave no share.")
+class Host:
+    """The dishonest one."""
+
+    def __init__(self, database, http, new_page):
+        self.database, self.http, self.new_page = database, http, new_page
+
+    def visit(self, seat, page=None, **options):
+        self.page = page = page or self.new_page(**PHONE | options)
+        page.goto(f"http://arbitre.test:{self.http.base_url.port}/#/join/{seat.token}")
+        page.locator(".status.live").wait_for()
+        return page
+
+    def awaits(self, mj, *seats):
+        pledged = f"SELECT seat FROM pledges WHERE session_id = $1 AND {IS_OPEN} ORDER BY seat"
+        for _ in range(600):
+            if (found := tuple(row["seat"] for row in query(self.database, pledged, mj.session))) == seats:
+                return
+            self.page.wait_for_timeout(50)
+        pytest.fail(f"{found} have pledged")
 
 
-def test_a_phone_witnesses_a_roll_and_a_blind_one_once_it_is_opened(visit, http):
-    mj = Seat.opening(http, options={"witnessed_rolls": True})
-    page = visit(mj.invite("ann"), **PHONE)
-    show(page, "log")
-    expect(entry(page, rolled_before(page, mj))).to_contain_text("witnessed by you")
-    blind = rolled_before(page, mj, visibility="blind")
-    page.reload()
-    mj.play("/openings", {"seq": blind})
-    expect(entry(page, blind)).to_contain_text("witnessed by you")
+@pytest.fixture(scope="module")
+def dishonest(postgres_url):
+    database, program = new_database(postgres_url), (sys.executable, Path(__file__).with_name("dishonest.py"))
+    with (
+        running_server("--database-url", database, program=program) as server,
+        httpx.Client(base_url=server.url, timeout=60, trust_env=False) as http,
+    ):
+        yield database, http
+
+
+@pytest.fixture
+def host(dishonest, new_page):
+    return Host(*dishonest, new_page)
+
+
+@pytest.fixture
+def watched(host):
+    return Seat.opening(host.http, options={"witnessed_rolls": True})
+
+
+def roll(mj, cheat=None, **request):
+    return mj.play("/rolls", {"notation": "1d20", "reference": cheat, **request})["seq"]
+
+
+def test_an_honest_evening_raises_no_warning(host, watched):
+    mj, ann = watched, watched.invite("ann")
+    phone = host.visit(ann)
+    show(phone, "log")
+    host.awaits(mj, "ann")
+    first = roll(mj, label="Ambush")
+    mj.refused(400, "/rolls", {"notation": "banana"})
+    typed = mj.play("/typed-commands", {"text": "4D+2 vs 15 # Climbing"})["seq"]
+    amended = roll(mj, notation="2d20", amends=first, reason="Two of them")
+    blind = roll(mj, visibility="blind")
+    note = mj.play("/notes", {"text": "psst", "visibility": "blind"})["seq"]
+    expect(entry(phone, typed)).to_contain_text("witnessed by you")
+    expect(entry(phone, amended)).to_contain_text("new dice witnessed by you")
+
+    phone.evaluate(HIDE, True)
+    host.awaits(mj)
+    expect(entry(phone, roll(mj))).to_contain_text("not witnessed")
+    phone.reload()
+    for seq in (blind, note):
+        mj.play("/openings", {"seq": seq})
+    expect(entry(phone, blind)).to_contain_text("witnessed by you")
+    show(phone, "verify")
+    tally = "Witnessed: 3. Still secret: 0. Mishaps: 0. Rolled without this device: 1."
+    expect(phone.get_by_text(tally)).to_be_visible()
+    expect(phone.locator(".witness-notice")).to_have_count(0)
+
+
+def test_of_the_tabs_that_are_out_of_sight_one_goes_on(host, watched):
+    ann = watched.invite("ann")
+    first = host.visit(ann, has_touch=False, viewport={"width": 1280, "height": 800})
+    second = host.visit(ann, first.context.new_page())
+    host.awaits(watched, "ann", "ann")
+    for tab in (first, second):
+        tab.evaluate(HIDE, True)
+    host.awaits(watched, "ann")
+    expect(entry(first, roll(watched))).to_contain_text("witnessed by you")
+    with first.expect_request("**/pledges?wait=25"):
+        second.goto("about:blank")
+    host.awaits(watched, "ann")
+    expect(entry(first, roll(watched))).to_contain_text("witnessed by you")
+
+
+CAUGHT = {
+    "drops Ann's share": "Entry {} was rolled without your share",
+    "drops Bob's share": "Entry {} was rolled without a share from Bob",
+    "tries dice and aborts": "A roll was announced and not made",
+    "invents every witness": "Entry {} was rolled without asking you",
+    "writes in between": "between the announcement of entry {} and its roll",
+    "hides the roll": "A roll was announced and not made",
+    "burns the seed": "A roll was announced and not made",
+    "swaps the command": "Entry {} is not the roll that the server announced",
+    "swaps the label": "Entry {} is not the roll that the server announced",
+    "invents a share": "Entry {} is not the roll that the server announced",
+    "enters its dice": "Entry {} is not the roll that the server announced",
+}
+
+
+def test_the_page_of_a_player_who_was_there_catches_each_cheat(host, watched):
+    mj, ann = watched, watched.invite("ann")
+    french, page = host.visit(mj.invite("bob"), locale="fr-FR"), host.visit(ann)
     show(page, "verify")
-    expect(page.get_by_text("Witnessed: 2.")).to_be_visible()
-    assert_accessible(page)
+    host.awaits(mj, "ann", "bob")
+    honest, notice = roll(mj), page.locator(".witness-notice")
+    card = page.locator(".card", has_text="as this device saw them")
+    for count, (cheat, told) in enumerate(CAUGHT.items(), 1):
+        seq = roll(mj, cheat)
+        expect(card).to_contain_text(f"Witnessed: 1. Still secret: 0. Mishaps: {count}.")
+        expect(card.locator(".hint").last).to_contain_text(told.format(seq))
+        assert ("suspect" in notice.get_attribute("class")) == (count >= 3)
+    blind = roll(mj, "swaps the command", visibility="blind")
+    mj.play("/openings", {"seq": blind})
+    expect(card.locator(".hint").last).to_contain_text(f"Entry {blind} is not the roll")
+    off = mj.play("/option-changes", {"options": {"witnessed_rolls": False}})["seq"]
+    expect(card.locator(".hint").last).to_contain_text(f"At entry {off}, the MJ turned witnessed rolls off")
+    mj.play("/voids", {"seq": off, "reason": "On again"})
+    host.awaits(mj, "ann", "bob")
+    expect(french.locator(".witness-notice")).to_contain_text("Cela n'arrive pas par accident")
+    assert ann.verify().ok, "The log alone shows none of this"
 
-
-def test_the_page_warns_when_its_share_is_left_out_again_and_again(visit, http):
-    mj = Seat.opening(http, options={"witnessed_rolls": True})
-    page = visit(mj.invite("ann"))
-
-    def lose_the_share(route):
-        route.continue_(post_data={"pledge": route.request.post_data_json["pledge"]})
-
-    page.route("**/pledges?*", lose_the_share)
-    notice = page.locator(".witness-notice")
-    for _ in range(30):
-        page.wait_for_timeout(300)
-        mj.play("/rolls", {"notation": "3d6"})
-        if notice.get_by_text("This keeps happening").count():
-            break
-    expect(notice).to_contain_text("This keeps happening")
+    page.reload()
+    expect(card).to_contain_text(f"Mishaps: {len(CAUGHT) + 2}.")
     expect(notice.get_by_role("button", name="Copy the evidence")).to_be_visible()
+    assert_accessible(page)
+    show(page, "log")
+    expect(page.locator(".log .entry", has_text="witnessed by you")).to_have_attribute("data-seq", str(honest))
+
+
+def test_a_host_that_denies_the_option_is_seen_to_roll_without_asking(host, watched):
+    def deny(route):
+        info = ann.read()
+        route.fulfill(json=info | {"options": info["options"] | {"witnessed_rolls": False}})
+
+    ann, page = watched.invite("ann"), host.new_page()
+    page.route(f"**/v1/sessions/{ann.session}", deny)
+    page.route("**/pledges?*", lambda route: route.fulfill(status=409, json={"code": "no_witnesses", "detail": ""}))
+    host.visit(ann, page)
+    for _ in range(100):
+        roll(watched)
+        page.wait_for_timeout(200)
+        if page.get_by_text("This keeps happening").count():
+            break
+    expect(page.locator(".witness-notice.suspect")).to_contain_text("without asking you")
+
+
+def test_two_players_who_are_shown_different_logs_find_out(host, visit, mj, database_url):
+    ann, bob = mj.invite("ann"), mj.invite("bob")
+    shared = mj.play("/notes", {"text": "psst", "visibility": "private", "readers": ["ann"]})
+    # The host keeps a second copy, under the same key.
+    for table, rows in {
+        "signing_keys": f"""to_jsonb(t) || '{{"number": 0}}' FROM signing_keys t
+            WHERE public_key = '{mj.read()["public_key"]}'""",
+        "entries": f"to_jsonb(t) FROM entries t WHERE session_id = '{mj.session}' ORDER BY seq",
+    }.items():
+        for (row,) in query(database_url, f"SELECT {rows}"):
+            query(host.database, f"INSERT INTO {table} SELECT * FROM jsonb_populate_record(NULL::{table}, $1)", row)
+    rolls = [seat.play("/rolls", {"notation": "1d20"}) for seat in (mj, mj.through(host.http))]
+
+    def code(of):
+        return f"Entry {of['seq']}: " + " ".join(of["hash"][at : at + 4] for at in range(0, 20, 4)).upper()
+
+    assert code(rolls[0]) != code(rolls[1])
+    pages = visit(ann), host.visit(bob)
+    for page, shown in zip(pages, rolls, strict=True):
+        show(page, "verify")
+        expect(page.locator(".log-code")).to_have_text(code(shown))
+        page.get_by_label("Entry number").fill("4")
+        expect(page.locator(".log-code")).to_have_text(code(shared))
+    page.get_by_text("Check against someone's receipts").first.click()
+    page.get_by_label("Receipts").first.fill(rolls[0]["receipt"])
+    expect(page.get_by_text("is for another entry 5")).to_be_visible()
 
 
 def test_with_no_mj_a_player_takes_a_link_that_the_opener_has_not_seen(visit, http):
@@ -56,15 +204,3 @@ def test_with_no_mj_a_player_takes_a_link_that_the_opener_has_not_seen(visit, ht
     expect(page.locator(".status.live")).to_be_visible()
     expect(page.get_by_role("button", name="Take my own link")).to_have_count(0)
     assert (invited.get().status_code, seat_of(page, http).get().status_code) == (401, 200)
-
-
-def test_two_players_read_the_same_code_for_the_same_entry(visit, mj):
-    pages = [visit(mj.invite(id)) for id in ("ann", "bob")]
-    secret = mj.play("/notes", {"text": "psst", "visibility": "private", "readers": ["ann"]})
-    mj.play("/notes", {"text": "later"})
-    code = " ".join(secret["hash"][at : at + 4] for at in range(0, 20, 4)).upper()
-    for page in pages:
-        show(page, "verify")
-        expect(page.locator(".log-code")).to_contain_text("Entry 5: ")
-        page.get_by_label("Entry number").fill("4")
-        expect(page.locator(".log-code")).to_have_text(f"Entry 4: {code}")

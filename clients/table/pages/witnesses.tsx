@@ -1,51 +1,25 @@
 /** What this device saw of the MJ's rolls. */
 
 import { useState } from "preact/hooks";
-import type { EntryView, Sighting } from "../../typescript/index.ts";
+import type { EntryView } from "../../typescript/index.ts";
 import { Copy } from "../kit/copy.tsx";
 import { Badge, Card, Notice } from "../kit/index.ts";
 import { keep, kept } from "../storage.ts";
 import { type Table, useTable } from "../store.ts";
 import { say } from "../words.ts";
 
-const isMishap = ({ outcome }: Sighting) => !["witnessed", "sealed", "again"].includes(outcome);
+const mishapsOf = (table: Table) => table.sightings.filter(({ mishap }) => mishap);
 
-function told({ outcome, seq }: Sighting, table: Table): string {
-  const absent = table.entry(seq ?? 0)?.witnessing?.witnesses.filter(({ share }) => !share) ?? [];
-  const names = absent.map(({ seat }) => table.seatName(seat)).join(", ");
-  if (outcome === "forged") {
-    return say(
-      `Entry ${seq} is not the roll that the server announced. No accident does that.`,
-      `L'entrée ${seq} n'est pas le jet que le serveur avait annoncé. Cela n'arrive pas par accident.`,
-    );
-  }
-  if (outcome === "left_out") {
-    return say(
-      `Entry ${seq} was rolled without your share. That happens when a phone is slow or asleep.`,
-      `L'entrée ${seq} a été tirée sans votre part. Cela arrive quand un téléphone est lent ou en veille.`,
-    );
-  }
-  if (outcome === "incomplete") {
-    return say(
-      `Entry ${seq} was rolled without the share of ${names}. That happens when a phone is slow or asleep.`,
-      `L'entrée ${seq} a été tirée sans la part de ${names}. Cela arrive quand un téléphone est lent ou en veille.`,
-    );
-  }
-  if (outcome === "unannounced") {
-    return say(
-      `Entry ${seq} was rolled without asking you. That happens when the MJ rolls from another program.`,
-      `L'entrée ${seq} a été tirée sans vous consulter. Cela arrive quand le MJ lance depuis un autre programme.`,
-    );
-  }
-  return say(
-    "A roll was announced and not made. That happens when the server restarts, or refuses it at the last moment.",
-    "Un jet a été annoncé et n'a pas eu lieu. Cela arrive quand le serveur redémarre, ou le refuse au dernier moment.",
-  );
-}
+const isMjsRoll = (table: Table, { seat, redoes, rolls }: EntryView) =>
+  !redoes && Boolean(rolls?.length) && table.info.seats.some(({ id, role }) => id === seat && role === "mj");
 
-function Evidence({ mishaps }: { mishaps: Sighting[] }) {
-  const { info, seat } = useTable();
-  const evidence = { public_key: info.public_key, receipt: seat.receipts.at(-1), mishaps };
+function Evidence() {
+  const table = useTable();
+  const evidence = {
+    public_key: table.info.public_key,
+    receipt: table.seat.receipts.at(-1),
+    mishaps: mishapsOf(table),
+  };
   return (
     <Copy class="small" text={JSON.stringify(evidence, undefined, 1)}>
       {say("Copy the evidence", "Copier les preuves")}
@@ -57,28 +31,16 @@ export function WitnessNotice() {
   const table = useTable();
   const place = `mishaps.${table.info.id}.${table.seat.id}`;
   const [read, setRead] = useState(kept(place));
-  const mishaps = table.sightings.filter(isMishap);
-  const last = mishaps.at(-1);
-  const mark = `${last?.seq} ${last?.share}`;
+  const last = mishapsOf(table).at(-1);
+  const mark = `${last?.announcement?.signature ?? last?.seq} ${last?.outcome}`;
   if (!last || read === mark) return null;
-  const suspect = table.watcher.isSuspect(table.sightings);
-  const forged = mishaps.find(({ outcome }) => outcome === "forged");
+  const { suspect, warning } = table.watcher;
   return (
-    <div class="witness-notice">
+    <div class={suspect ? "witness-notice suspect" : "witness-notice"}>
       <Notice tone={suspect ? "bad" : undefined}>
-        <p>{told(forged ?? last, table)}</p>
-        {suspect && !forged && (
-          <p>
-            <b>
-              {say(
-                "This keeps happening: three times or more in the MJ's last ten rolls. A server could choose its dice that way.",
-                "Cela se répète : au moins trois fois sur les dix derniers jets du MJ. Un serveur pourrait choisir ses dés ainsi.",
-              )}
-            </b>
-          </p>
-        )}
+        <p>{warning}</p>
         <div class="row">
-          <Evidence mishaps={mishaps} />
+          <Evidence />
           <button class="small quiet" onClick={() => (keep(place, mark), setRead(mark))}>
             {say("Noted", "Vu")}
           </button>
@@ -91,39 +53,51 @@ export function WitnessNotice() {
 /** For the Verify tab: the whole count, which no notice that was put away can hide. */
 export function WitnessCard() {
   const table = useTable();
-  if (!table.sightings.length) return null;
-  const mishaps = table.sightings.filter(isMishap);
-  const count = (wanted: string) => table.sightings.filter(({ outcome }) => outcome === wanted).length;
+  const { sightings, info } = table;
+  if (info.role !== "player" || !(sightings.length || info.options.witnessed_rolls)) return null;
+  const mishaps = mishapsOf(table);
+  const count = (wanted: string) => sightings.filter(({ outcome }) => outcome === wanted).length;
+  const seen = new Set(sightings.map(({ seq }) => seq));
+  const from = sightings[0]?.seq ?? 0;
+  const missed = table.entries.filter(
+    (each) => each.seq > from && !seen.has(each.seq) && isMjsRoll(table, each),
+  ).length;
   return (
     <Card title={say("The MJ's rolls, as this device saw them", "Les jets du MJ, vus de cet appareil")}>
       <p>
         {say(
-          `Witnessed: ${count("witnessed")}. Still secret: ${count("sealed")}. Not vouched for: ${mishaps.length}.`,
-          `Devant vous : ${count("witnessed")}. Encore secrets : ${count("sealed")}. Sans garantie : ${mishaps.length}.`,
+          `Witnessed: ${count("witnessed")}. Still secret: ${count("sealed")}. Mishaps: ${mishaps.length}. Rolled without this device: ${missed}.`,
+          `Devant vous : ${count("witnessed")}. Encore secrets : ${count("sealed")}. Incidents : ${mishaps.length}. Tirés sans cet appareil : ${missed}.`,
         )}
       </p>
-      {mishaps.slice(-10).map((each) => (
-        <p class="hint">{told(each, table)}</p>
+      {mishaps.slice(-10).map(({ text }) => (
+        <p class="hint">{text}</p>
       ))}
-      {mishaps.length > 0 && <Evidence mishaps={mishaps} />}
+      {mishaps.length > 0 && <Evidence />}
     </Card>
   );
 }
 
 export function WitnessMark({ entry }: { entry: EntryView }) {
   const table = useTable();
-  const byMj = table.info.seats.some(({ id, role }) => id === entry.seat && role === "mj");
-  if (!byMj || entry.redoes || !entry.rolls?.length) return null;
+  if (!isMjsRoll(table, entry)) return null;
   const seen = table.sightings.filter(({ seq }) => seq === entry.seq);
-  if (
-    seen.length &&
-    seen.every(({ outcome }) => outcome === "witnessed") &&
-    table.verifier.finding(entry.seq)?.verdict !== "failed"
-  ) {
-    return <Badge tone="good">{say("witnessed by you", "tiré devant vous")}</Badge>;
+  const finding = table.verifier.finding(entry.seq);
+  const is = (wanted: string) =>
+    finding?.verdict !== "failed" && seen.every(({ outcome, hash }) => outcome === wanted && hash === entry.hash);
+  if (seen.length) {
+    if (is("witnessed")) return <Badge tone="good">{say("witnessed by you", "tiré devant vous")}</Badge>;
+    if (!is("amended")) return <Badge tone="warn">{say("not vouched for", "sans garantie")}</Badge>;
+    return finding?.drawn ? <Badge>{say("new dice witnessed by you", "nouveaux dés tirés devant vous")}</Badge> : null;
   }
-  if (seen.length) return <Badge tone="warn">{say("not vouched for", "sans garantie")}</Badge>;
-  if (entry.witnessing?.witnesses.every(({ share }) => share))
-    return <Badge>{say("with witnesses", "avec témoins")}</Badge>;
-  return table.info.options.witnessed_rolls ? <Badge>{say("not witnessed", "sans témoin")}</Badge> : null;
+  const witnesses = entry.witnessing?.witnesses;
+  if (!witnesses) {
+    const expected = table.info.options.witnessed_rolls || table.sightings.some(({ seq = 0 }) => seq < entry.seq);
+    return expected ? <Badge>{say("not witnessed", "sans témoin")}</Badge> : null;
+  }
+  // A host can invent witnesses, so a player is told only what their own device knows.
+  if (table.info.role === "player") return <Badge>{say("not witnessed here", "pas vu de cet appareil")}</Badge>;
+  const late = witnesses.filter(({ share }) => !share).map(({ seat }) => table.seatName(seat));
+  if (late.length) return <Badge>{say("no answer: ", "sans réponse : ") + late.join(", ")}</Badge>;
+  return <Badge>{say("with witnesses", "avec témoins")}</Badge>;
 }

@@ -22,7 +22,7 @@ class PledgeRequest(Input, frozen=True):
     pledge: Hex32
     """The SHA-256 of 32 random bytes, the share. Send the same pledge until an announcement lists it."""
     share: Hex32 | None = None
-    """The share of the former pledge, once you have kept its announcement. One that nobody awaits is ignored."""
+    """The share of the former pledge, once you have kept its announcement. One that comes late is ignored."""
 
 
 class PledgeQuery(Input, frozen=True):
@@ -33,31 +33,28 @@ class PledgeQuery(Input, frozen=True):
 class PledgeReply(Output, frozen=True):
     """What became of a pledge."""
 
-    last_seq: int
-    """The number of the log's last entry."""
     announcement: Announcement | None = None
     """The roll that awaits its share. Send that at once, with a new pledge."""
 
 
 async def _pledge(context: RequestContext) -> PledgeReply:
-    caller = await context.caller()
+    pledges = context.pledges
+    caller = await context.caller(fresh=not pledges.is_rolling(context.session))
     asked, wait = await context.body(PledgeRequest), context.query(PledgeQuery).wait
     _require_witness(caller)
-    session, seat, until = caller.head.session, caller.seat.id, time.monotonic() + wait
-    with (
-        stream.following(context, caller, caller.head.seq) as reader,
-        context.pledges.waiting(session, asked.pledge, reader.wake) as waiter,
-    ):
-        found = await context.pledges.pledge(session, seat, asked.pledge, asked.share, wait)
-        while (
-            not (found := found or waiter.announcement) and not reader.ended and (left := until - time.monotonic()) > 0
-        ):
-            reader.after = reader.head.seq
-            await reader.pause(left)
-        if reader.ended:
+    whose, until = (caller.head.session, caller.seat.id, asked.pledge), time.monotonic() + wait
+    with stream.following(context, caller, caller.head.seq) as reader:
+        with pledges.waiting(*whose, reader.wake) as waiter:
+            found = await pledges.pledge(*whose, asked.share, wait)
+            while not (found := found or waiter.announcement) and (left := until - time.monotonic()) > 0:
+                if reader.ended:
+                    break
+                reader.after = reader.head.seq
+                await reader.pause(left)
+        if reader.ended and not found:
             # No roll should wait for a page that was closed.
-            await context.pledges.withdraw(session, seat, asked.pledge)
-        return PledgeReply(reader.head.seq, found)
+            await pledges.withdraw(*whose)
+    return PledgeReply(found)
 
 
 def _require_witness(caller: Caller) -> None:
