@@ -34,6 +34,11 @@ def for_asyncpg(url: str) -> tuple[str, dict[str, Any]]:
     for name in ("sslrootcert", "sslcert", "sslkey"):
         if name in asked and not Path(asked[name]).is_file():
             raise UnfitUrl(f"The database URL's {name} names {asked[name]}, and there is no such file.")
+    if root := asked.get("sslrootcert"):
+        try:
+            ssl.create_default_context(cafile=root)
+        except ssl.SSLError:
+            raise UnfitUrl(f"The database URL's sslrootcert names {root}, which holds no certificate in PEM.") from None
     if trusts_system and "sslcert" in asked:
         options["ssl"].load_cert_chain(asked["sslcert"], asked.get("sslkey"), asked.get("sslpassword"))
     kept = urlencode({name: value for name, value in asked.items() if name not in _OF_LIBPQ}, quote_via=quote)

@@ -2,6 +2,8 @@
 
 import asyncio
 import platform
+import re
+import runpy
 import subprocess
 import sys
 import uuid
@@ -12,6 +14,8 @@ import pytest
 from click.testing import CliRunner
 
 from arbitre.service.cli import main
+from arbitre.service.cli.hosting import serve
+from arbitre.service.postgres import postmaster
 from arbitre.service.postgres.migrate import UnfitDatabase, check_database, migrate
 from tests.hosting.test_run import ROOT
 from tests.postgres import new_database, query
@@ -68,6 +72,28 @@ def test_the_reference_is_found_with_a_slash(http):
 def test_unknown_routes_are_rate_limited(database_url):
     with running_server("--database-url", database_url, "--rate-limit", "0.001") as server:
         assert {httpx.get(f"{server.url}/v1/nothing").status_code for _ in range(20)} == {404, 429}
+
+
+def test_on_macos_the_private_postgresql_flushes_the_drives_cache(postgres_url, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    elsewhere = runpy.run_path(postmaster.__file__)["FIXED_SETTINGS"]
+    monkeypatch.setattr(sys, "platform", "darwin")
+    (added,) = set(runpy.run_path(postmaster.__file__)["FIXED_SETTINGS"]) - set(elsewhere)
+    monkeypatch.undo()
+    # A server for Linux refuses the value, but knows the setting, and its configuration file lists them all.
+    name, value = added.split("=")
+    assert (name, value) == ("wal_sync_method", "fsync_writethrough")
+    ((configuration,),) = query(postgres_url, "SELECT pg_read_file('postgresql.conf')")
+    assert value in configuration.partition(f"#{name} =")[2].partition("full_page_writes")[0].split()
+
+
+def test_compose_publishes_on_loopback_trusts_its_gateway_and_sets_only_what_serve_reads():
+    compose = (ROOT / "compose.yaml").read_text()
+    defaults = dict(re.findall(r"\$\{(\w+):-(.*?)}", compose))
+    assert defaults["ARBITRE_ADDRESS"] == "127.0.0.1"
+    assert [defaults["ARBITRE_TRUSTED_PROXIES"]] == re.findall(r"gateway: (.*)", compose)
+    passed = set(re.findall(r"^ +(ARBITRE_\w+):", compose, re.MULTILINE))
+    assert passed and passed <= {option.envvar for option in serve.params}
 
 
 def test_windows_is_sent_to_wsl_or_docker(monkeypatch):
