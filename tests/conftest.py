@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from arbitre.service.postgres.cluster import private_postgres
-from tests.postgres import new_database
+from tests.postgres import GIVEN_URL, drop_databases, new_database
 from tests.serving import running_server
 
 pytest.register_assert_rewrite("tests.client", "tests.game", "tests.faults.load")
@@ -21,6 +21,10 @@ NO_RATE_LIMIT = {"ARBITRE_RATE_LIMIT": "0"}
 @pytest.fixture(scope="session")
 def postgres_url(tmp_path_factory):
     """One private cluster for each pytest process. Take a database from it with `new_database`."""
+    if GIVEN_URL:
+        yield GIVEN_URL
+        drop_databases()
+        return
     data_dir = tmp_path_factory.mktemp("cluster")
     with private_postgres(data_dir) as url:
         yield url

@@ -1,4 +1,4 @@
-"""Alarms for deadlines, and webhooks."""
+"""Alarms for deadlines, webhooks, and a check on deletions that Citus can run."""
 
 from alembic import op
 
@@ -58,6 +58,23 @@ STATEMENTS = (
 
         PRIMARY KEY (session_id, id)
     )
+    """,
+    # One session at a time, since on a shard a trigger may only ask about that shard.
+    """
+    CREATE OR REPLACE FUNCTION refuse_cutting() RETURNS trigger LANGUAGE plpgsql AS $$
+    DECLARE
+        id uuid;
+    BEGIN
+        FOR id IN SELECT DISTINCT session_id FROM deleted LOOP
+            IF NOT EXISTS (SELECT FROM erased_sessions WHERE session_id = id)
+                OR EXISTS (SELECT FROM entries WHERE session_id = id)
+            THEN
+                RAISE EXCEPTION 'the log is append-only: DELETE is refused'
+                USING ERRCODE = 'restrict_violation', HINT = 'arbitre erase removes a whole session.';
+            END IF;
+        END LOOP;
+        RETURN NULL;
+    END $$
     """,
 )
 

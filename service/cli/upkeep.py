@@ -1,4 +1,4 @@
-"""The host's commands on the database: backups, sessions, the signing key, PostgreSQL's version."""
+"""The host's commands on the database: backups, sessions, the signing key, PostgreSQL's version, Citus."""
 
 import asyncio
 import json
@@ -144,4 +144,18 @@ def upgrade_database(to: int | None, data_dir: str | None, database_url: str | N
     click.echo(f"Start the service. Once all is well, delete the old database: {click.format_filename(done.kept)}")
 
 
-COMMANDS = [backup, restore, list_sessions, erase, rotate_key, upgrade_database]
+@click.command()
+@click.option(
+    "--database-url", envvar="ARBITRE_DATABASE_URL", show_envvar=True, required=True, help="The coordinator's database."
+)
+def distribute_tables(database_url: str) -> None:
+    """Spread the sessions over the workers of a Citus cluster. The service may be running."""
+    from arbitre.service.postgres.citus import distribute
+
+    with database(None, database_url, migrated=False) as url:
+        done = distribute(url)
+    spread = f"{_count(done.shards, 'shard', 'shards')} on {_count(done.nodes, 'node', 'nodes')}"
+    click.echo(f"The tables {'were already' if done.already else 'are now'} distributed, in {spread}.")
+
+
+COMMANDS = [backup, restore, list_sessions, erase, rotate_key, upgrade_database, distribute_tables]

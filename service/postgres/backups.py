@@ -18,13 +18,14 @@ import msgspec
 from msgspec import Struct
 
 from arbitre.service.postgres.data_dir import sync_folder
-from arbitre.service.postgres.migrate import is_known, migrate, require_known, revision_of
-from arbitre.service.store.database import Connection, connected
+from arbitre.service.postgres.migrate import CITUS_SETTINGS, is_known, migrate, require_known, revision_of
+from arbitre.service.store.database import IS_DISTRIBUTED, Connection, commit, connected
 
 FORMAT = "arbitre-backup/1"
 TABLES = ("signing_keys", "erased_sessions", "entries", "webhooks")
 """Snapshots are a cache, restored entries set the alarms again, and pledges last a few seconds."""
 _MANIFEST = "arbitre-backup.json"
+_KEYS = "SELECT public_key FROM signing_keys ORDER BY number"
 
 
 class BackupError(Exception):
@@ -75,7 +76,21 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 async def _write(url: str, file: IO[bytes]) -> Manifest:
-    async with connected(url) as connection, connection.transaction(isolation="repeatable_read", readonly=True):
+    async with connected(url) as connection:
+        distributed = await connection.fetchval(IS_DISTRIBUTED)
+        keys = await connection.fetch(_KEYS) if distributed else None
+        manifest = await _copy_tables(connection, file, distributed)
+        # The workers are read a moment after the coordinator, so a session could name a key that was not saved.
+        if distributed and keys != await connection.fetch(_KEYS):
+            raise BackupError("The signing key was changed during the backup, and nothing was saved. Run it again.")
+        return manifest
+
+
+async def _copy_tables(connection: Connection, file: IO[bytes], distributed: bool) -> Manifest:
+    async with connection.transaction(isolation="repeatable_read", readonly=True):
+        if distributed:
+            # Each connection to a worker has its own instant, and the counts must be those of the copy.
+            await connection.execute("SET LOCAL citus.multi_shard_modify_mode = 'sequential'")
         revision = await revision_of(connection)
         if revision is None:
             raise BackupError("Arbitre has never used this database. Pass the --database-url that the service uses.")
@@ -179,30 +194,32 @@ async def _fill(url: str, backup: Backup) -> None:
     async with connected(url) as connection:
         # Asked before the lock too, so that a mistake does not hold up a live service.
         await _require_room(connection)
-        async with connection.transaction():
-            await connection.execute("LOCK TABLE entries IN EXCLUSIVE MODE")
-            await _require_room(connection)
-            await connection.execute("DELETE FROM snapshots; DELETE FROM erased_sessions")
-            own_keys = await connection.fetch("DELETE FROM signing_keys RETURNING public_key, signing_seed")
-            with ZipFile(backup.path) as archive:
-                for table, columns in manifest.columns.items():
-                    with archive.open(f"{table}.tsv") as member:
-                        await connection.copy_to_table(table, columns=columns, source=member)  # type: ignore[arg-type]
-            if await _counts(connection) != (manifest.sessions, manifest.entries):
-                raise BackupError(f"{backup.path} does not hold the entries that it lists. Use another backup.")
-            # A running service may be about to open a session with one of these. They rank as the oldest.
-            await connection.executemany(
-                "INSERT INTO signing_keys (number, public_key, signing_seed) "
-                "SELECT min(number) - 1, $1, $2 FROM signing_keys ON CONFLICT (public_key) DO NOTHING",
-                [tuple(key) for key in own_keys],
-            )
-            await connection.execute(
-                "SELECT setval(pg_get_serial_sequence('signing_keys', 'number'), max(number)) FROM signing_keys"
-            )
+        await connection.execute("BEGIN")
+        await connection.execute(CITUS_SETTINGS)
+        await connection.execute("LOCK TABLE entries IN EXCLUSIVE MODE")
+        await _require_room(connection)
+        await connection.execute("DELETE FROM snapshots; DELETE FROM erased_sessions")
+        own_keys = await connection.fetch("DELETE FROM signing_keys RETURNING public_key, signing_seed")
+        with ZipFile(backup.path) as archive:
+            for table, columns in manifest.columns.items():
+                with archive.open(f"{table}.tsv") as member:
+                    await connection.copy_to_table(table, columns=columns, source=member)  # type: ignore[arg-type]
+        if await _counts(connection) != (manifest.sessions, manifest.entries):
+            raise BackupError(f"{backup.path} does not hold the entries that it lists. Use another backup.")
+        # A running service may be about to open a session with one of these. They rank as the oldest.
+        await connection.executemany(
+            "INSERT INTO signing_keys (number, public_key, signing_seed) "
+            "SELECT min(number) - 1, $1, $2 FROM signing_keys ON CONFLICT (public_key) DO NOTHING",
+            [tuple(key) for key in own_keys],
+        )
+        await connection.execute(
+            "SELECT setval(pg_get_serial_sequence('signing_keys', 'number'), max(number)) FROM signing_keys"
+        )
+        await commit(connection)
         await connection.execute("ANALYZE entries")
 
 
 async def _require_room(connection: Connection) -> None:
     elsewhere = "Restore into a new --data-dir or an empty database, then serve from there."
-    if await connection.fetchval("SELECT EXISTS (SELECT FROM entries)"):
+    if await connection.fetchval("SELECT true FROM entries LIMIT 1"):
         raise BackupError(f"This database already holds sessions, and nothing was changed. {elsewhere}")

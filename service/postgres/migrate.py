@@ -19,19 +19,13 @@ from arbitre.service.store.urls import UnfitUrl
 
 CONNECT_SECONDS = 10
 URL_SHAPE = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
-_LOCK = int.from_bytes(b"arbitre")
-# Some managed hosts grant every new table to roles that the web can reach.
-_REVOCATIONS = """
-    SELECT DISTINCT format('REVOKE ALL ON %s FROM %s CASCADE', oid::regclass, coalesce(
-        (SELECT quote_ident(rolname) FROM pg_roles WHERE oid = grantee), 'PUBLIC'
-    ))
-    FROM pg_class, aclexplode(relacl)
-    WHERE grantee <> relowner AND pg_get_userbyid(grantee) <> current_user AND oid IN (
-        SELECT to_regclass(name) FROM unnest(CAST(
-            '{entries, erased_sessions, snapshots, signing_keys, alarms, webhooks, pledges, mj_turns, alembic_version}'
-        AS text[])) name
-    )
+MIGRATION_LOCK = int.from_bytes(b"arbitre")
+# Citus takes triggers on request: ours stay within their shard. And one connection to each worker sees all its changes.
+CITUS_SETTINGS = """
+    SELECT set_config('citus.enable_unsafe_triggers', 'on', true),
+        set_config('citus.multi_shard_modify_mode', 'sequential', true)
 """
+_TABLES = "entries, erased_sessions, snapshots, signing_keys, alarms, webhooks, pledges, mj_turns, alembic_version"
 
 
 class UnfitDatabase(Exception):
@@ -48,6 +42,11 @@ async def check_database(url: str) -> None:
         connection = await database.open_connection(url, CONNECT_SECONDS, statement_cache_size=0)
     except UnfitUrl as error:
         raise UnfitDatabase(str(error)) from None
+    except ssl.SSLCertVerificationError as error:
+        raise UnfitDatabase(
+            f"The database's certificate is not accepted: {error.verify_message.rstrip('.')}. Use the host name that "
+            "it was made for, and if its authority is a private one, add sslrootcert=FILE to the URL."
+        ) from None
     except ssl.SSLError as error:
         raise UnfitDatabase(f"The database's certificate, or yours, is not accepted: {error}") from None
     except (ValueError, OverflowError, IndexError) as error:
@@ -91,6 +90,18 @@ def require_known(revision: str | None) -> None:
         raise NewerDatabase(f"The database is at revision {revision}, made by a later release. Update Arbitre.")
 
 
+def revocations(tables: str) -> str:
+    """A query for the statements that take these from other roles. Some hosts grant every new table to the web."""
+    return f"""
+        SELECT DISTINCT concat('REVOKE ALL ON ', oid::regclass, ' FROM ', coalesce(
+            (SELECT quote_ident(rolname) FROM pg_roles WHERE oid = grantee), 'PUBLIC'
+        ), ' CASCADE')
+        FROM pg_class, aclexplode(relacl)
+        WHERE grantee <> relowner AND pg_get_userbyid(grantee) <> current_user
+            AND oid IN (SELECT to_regclass(name) FROM unnest(string_to_array('{tables}', ', ')) name)
+    """
+
+
 def migrate(url: str, revision: str = "head") -> None:
     try:
         asyncio.run(_migrate(url, revision))
@@ -123,14 +134,15 @@ async def _migrate(url: str, revision: str) -> None:
 
 def _upgrade(connection: Connection, revision: str) -> None:
     # Instances that start together take turns.
-    connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _LOCK})
+    connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": MIGRATION_LOCK})
+    connection.execute(text(CITUS_SETTINGS))
     before = MigrationContext.configure(connection).get_current_revision()
     require_known(before)
     config = _config()
     config.attributes["connection"] = connection
     command.upgrade(config, revision)
     if MigrationContext.configure(connection).get_current_revision() != before:
-        for (revocation,) in connection.execute(text(_REVOCATIONS)).all():
+        for (revocation,) in connection.execute(text(revocations(_TABLES))).all():
             connection.exec_driver_sql(revocation)
     seed = new_seed()
     connection.execute(

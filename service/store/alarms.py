@@ -13,6 +13,7 @@ from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.session.deadlines import order_at
 from arbitre.service.log.clocks import now
 from arbitre.service.log.head import Head
+from arbitre.service.store import shards
 from arbitre.service.store.chores import left_for_later
 from arbitre.service.store.database import Pool
 from arbitre.service.store.heads import HeadCache
@@ -26,10 +27,11 @@ _LEASE = timedelta(seconds=5)
 _AFTER_A_REFUSAL = timedelta(minutes=5)
 _AT_ONCE = 50
 _LEAST_PAUSE = 0.05
+_DUE = "SELECT session_id::text FROM alarms WHERE rings_at <= $1 ORDER BY rings_at LIMIT $2"
 _TAKE = """
-    UPDATE alarms SET rings_at = $2 WHERE session_id = ANY(ARRAY(
-        SELECT session_id FROM alarms WHERE rings_at <= $1 ORDER BY rings_at LIMIT $3 FOR UPDATE SKIP LOCKED
-    )) RETURNING session_id::text, seq
+    UPDATE alarms SET rings_at = $3 WHERE session_id = ANY($1::uuid[]) AND session_id IN (
+        SELECT session_id FROM alarms WHERE session_id = ANY($1::uuid[]) AND rings_at <= $2 FOR UPDATE SKIP LOCKED
+    ) RETURNING session_id::text, seq
 """
 _log = logging.getLogger(__name__)
 
@@ -53,7 +55,8 @@ class Alarms:
         first, moment = await self._pool.fetchval("SELECT min(rings_at) FROM alarms"), datetime.now(UTC)
         if first is None or first > moment:
             return min(LOOK_SECONDS, max(_LEAST_PAUSE, (first - moment).total_seconds())) if first else LOOK_SECONDS
-        taken = await self._pool.fetch(_TAKE, moment, moment + _LEASE, _AT_ONCE)
+        due = [session for (session,) in await self._pool.fetch(_DUE, moment, _AT_ONCE)]
+        taken = await shards.fetch_from_each(self._pool, _TAKE, due, moment, moment + _LEASE)
         await asyncio.gather(*(self._see_to(*row) for row in taken))
         return 0 if taken else _LEAST_PAUSE
 

@@ -22,6 +22,7 @@ from arbitre.service.log.head import Head
 from arbitre.service.log.pending import PendingItem
 from arbitre.service.log.views import Viewer
 from arbitre.service.outbound.sending import REPLY_SECONDS, Failure, Message, Sender
+from arbitre.service.store import shards
 from arbitre.service.store.chores import left_for_later
 from arbitre.service.store.database import Pool
 from arbitre.service.store.log_reader import LogReader
@@ -37,12 +38,15 @@ _LONGEST_BACKOFF = timedelta(hours=1)
 _MOST_FAILURES = 84
 """About three days of tries."""
 _LONGEST_WARNING = timedelta(days=1)
+_BEHIND = """
+    SELECT session_id::text, id FROM webhooks hook WHERE not_before <= now() AND (
+        remind_at <= $1 OR looked_seq <> coalesce((SELECT max(seq) FROM entries WHERE session_id = hook.session_id), -1)
+    ) ORDER BY failures, not_before LIMIT $2
+"""
 _TAKE = """
-    UPDATE webhooks SET lease = $1, not_before = now() + $2 WHERE (session_id, id) IN (
-        SELECT session_id, id FROM webhooks hook WHERE not_before <= now() AND (
-            remind_at <= $3
-            OR looked_seq <> coalesce((SELECT max(seq) FROM entries WHERE session_id = hook.session_id), -1)
-        ) ORDER BY failures, not_before LIMIT $4 FOR UPDATE SKIP LOCKED
+    UPDATE webhooks SET lease = $3, not_before = now() + $4 WHERE session_id = ANY($1::uuid[]) AND (session_id, id) IN (
+        SELECT session_id, id FROM webhooks
+        WHERE session_id = ANY($1::uuid[]) AND id = ANY($2::text[]) AND not_before <= now() FOR UPDATE SKIP LOCKED
     ) RETURNING *
 """
 _MINE = "WHERE session_id = $1 AND id = $2 AND lease = $3"
@@ -52,7 +56,7 @@ _DELIVERED = """
 """
 _FAILED = """
     lease = NULL, not_before = now() + $4, looked_seq = 0, last_failure = $5, last_status = $6,
-    failures = failures + 1, failing_since = coalesce(failing_since, now()),
+    failures = failures + 1, failing_since = least(failing_since, now()),
     stopped = $7
 """
 # Unless its seat has changed it meanwhile, which calls for another look.
@@ -89,11 +93,11 @@ class Courier:
         async with asyncio.TaskGroup() as deliveries:
             while True:
                 with left_for_later("Webhooks could not be looked at"):
-                    for hook in await self._pool.fetch(
-                        _TAKE, uuid.uuid4(), _LEASE, datetime.now(UTC), _AT_ONCE - self._busy
-                    ):
-                        self._busy += 1
-                        deliveries.create_task(self._serve(hook))
+                    behind = await self._pool.fetch(_BEHIND, datetime.now(UTC), _AT_ONCE - self._busy)
+                    for shard in await shards.split(self._pool, behind, lambda hook: hook["session_id"]):
+                        for hook in await self._pool.fetch(_TAKE, *zip(*shard, strict=True), uuid.uuid4(), _LEASE):
+                            self._busy += 1
+                            deliveries.create_task(self._serve(hook))
                 await asyncio.sleep(LOOK_SECONDS)
 
     async def _serve(self, hook: asyncpg.Record) -> None:

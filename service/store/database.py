@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
@@ -40,6 +40,15 @@ UNAVAILABLE = (
     asyncpg.InvalidTransactionStateError,  # read-only, for one
 )
 """The errors that say that the database is away, rather than that a statement is wrong."""
+
+# Citus puts a trigger of its own on each table that it distributes. Its catalogue may not be there to ask.
+IS_DISTRIBUTED = """
+    SELECT EXISTS (
+        SELECT FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
+        WHERE tgrelid = to_regclass('entries') AND proname = 'citus_truncate_trigger'
+    )
+"""
+_NOT_UNDERSTOOD = (asyncpg.FeatureNotSupportedError, asyncpg.SyntaxOrAccessError, asyncpg.InternalServerError)
 
 _log = logging.getLogger(__name__)
 
@@ -81,6 +90,25 @@ async def connected(url: str) -> AsyncIterator[Connection]:
         connection.terminate()
 
 
+async def commit(connection: Connection) -> None:
+    """Citus tells of a worker lost during a commit by an internal error, or by a mere warning. Either is an outage."""
+    warnings = []
+
+    def hear(_: object, message: Any) -> None:
+        if message.severity_en == "WARNING":
+            warnings.append(message)
+
+    connection.add_log_listener(hear)
+    try:
+        await connection.execute("SET LOCAL client_min_messages = warning; COMMIT")
+    except asyncpg.InternalServerError as error:
+        raise ConnectionError("a commit is in doubt") from error
+    finally:
+        connection.remove_log_listener(hear)
+    if warnings:
+        raise ConnectionError(f"a commit is in doubt: {warnings[-1].message}")
+
+
 class Pool:
     """Where statements go: any connection of the `Database`, or the one of a transaction."""
 
@@ -95,6 +123,14 @@ class Pool:
 
     async def execute(self, query: str, *arguments: Any) -> str:
         return await self._ask(lambda connection: connection.execute(query, *arguments))
+
+    def transaction(self) -> AbstractAsyncContextManager["Pool"]:
+        """Unless it is one already."""
+        return nullcontext(self)
+
+    async def is_distributed(self) -> bool:
+        """Whether the tables are spread over Citus's shards."""
+        raise NotImplementedError
 
     async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
         raise NotImplementedError
@@ -114,6 +150,7 @@ class Database(Pool):
         self._lent: set[Connection] = set()
         self._opening: set[asyncio.Timeout] = set()
         self._behind_pooler = False
+        self._distributed: bool | None = None
         self._closed = False
         self._probe: asyncio.Task[None] | None = None
         self._grace_ends = 0.0
@@ -132,12 +169,29 @@ class Database(Pool):
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Pool]:
-        async with self.acquire() as connection:
-            transaction = _Transaction(self, connection)
-            # A process that freezes, or loses its network, must not keep its locks.
-            await transaction.execute(f"BEGIN; SET LOCAL idle_in_transaction_session_timeout = '{ANSWER_SECONDS}s'")
-            yield transaction
-            await transaction.execute("COMMIT")
+        distributed = await self.is_distributed()
+        try:
+            async with self.acquire() as connection:
+                transaction = _Transaction(self, connection, distributed)
+                # A process that freezes, or loses its network, must not keep its locks.
+                await transaction.execute(f"BEGIN; SET LOCAL idle_in_transaction_session_timeout = '{ANSWER_SECONDS}s'")
+                yield transaction
+                await self.in_time(connection, commit)
+        except _NOT_UNDERSTOOD:
+            if not distributed:
+                await self._notice_distribution(self)
+            raise
+
+    async def is_distributed(self) -> bool:
+        if self._distributed is None:
+            self._distributed = bool(await self.fetchval(IS_DISTRIBUTED))
+        return self._distributed
+
+    async def _notice_distribution(self, pool: Pool) -> None:
+        """If that is why a statement was refused, it counts as an outage, so that its work is tried again."""
+        if await pool.fetchval(IS_DISTRIBUTED):
+            self._distributed = True
+            raise ConnectionError("the tables have just been distributed")
 
     def close(self) -> None:
         """What is under way fails at once, and so does what comes later."""
@@ -152,9 +206,14 @@ class Database(Pool):
                 limit.reschedule(0)
 
     async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
+        distributed = self._distributed
         connection = await self._borrow()
         try:
             return await self.in_time(connection, question)
+        except _NOT_UNDERSTOOD:
+            if distributed is False:
+                await self._notice_distribution(_Transaction(self, connection, distributed))
+            raise
         finally:
             self._give_back(connection)
 
@@ -261,9 +320,13 @@ class Database(Pool):
 
 
 class _Transaction(Pool):
-    def __init__(self, database: Database, connection: Connection) -> None:
+    def __init__(self, database: Database, connection: Connection, distributed: bool) -> None:
         self._database = database
         self._connection = connection
+        self._distributed = distributed
+
+    async def is_distributed(self) -> bool:
+        return self._distributed
 
     async def _ask(self, question: Callable[[Connection], Awaitable[T]]) -> T:
         return await self._database.in_time(self._connection, question)

@@ -12,7 +12,7 @@ from arbitre.domain.kernel.records import Seat
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.service.log.entry import Entry
 from arbitre.service.log.head import Head, Written
-from arbitre.service.store import reading
+from arbitre.service.store import reading, shards
 from arbitre.service.store.chores import left_for_later
 from arbitre.service.store.database import Pool
 from arbitre.service.store.heads import HeadCache
@@ -28,8 +28,8 @@ DEAF_POLL_SECONDS = 0.25
 """The same, while there is no LISTEN."""
 
 _MOST_IN_READ = 64
-_ENDS = """
-    SELECT id::text, (SELECT hash FROM entries WHERE session_id = id ORDER BY seq DESC LIMIT 1)
+_ENDS = f"""
+    SELECT id::text, (SELECT hash FROM entries WHERE session_id = id {shards.IN_SHARD} ORDER BY seq DESC LIMIT 1)
     FROM unnest($1::uuid[]) id
 """
 _UNFOLLOWED = "A log could not be followed"
@@ -197,15 +197,20 @@ class Feeds:
         while self._behind:
             feeds = [self._behind.pop() for _ in range(min(len(self._behind), _MOST_IN_READ))]
             with left_for_later(_UNFOLLOWED):
-                found = await catch_up_each(self._pool, [feed.head for feed in feeds])
-                for feed, (head, entries) in zip(feeds, found, strict=True):
-                    if head:
-                        self._heads.of(head.session).advance(head)
-                        feed.advance(head, entries)
-                    elif not feed.reloading:
-                        feed.reloading = True
-                        self._start(self._reload(feed))
+                for shard in await shards.split(self._pool, feeds, lambda feed: feed.head.session):
+                    await self._read(shard)
         self._reading = False
+
+    async def _read(self, feeds: Sequence[Feed]) -> None:
+        with left_for_later(_UNFOLLOWED):
+            found = await catch_up_each(self._pool, [feed.head for feed in feeds])
+            for feed, (head, entries) in zip(feeds, found, strict=True):
+                if head:
+                    self._heads.of(head.session).advance(head)
+                    feed.advance(head, entries)
+                elif not feed.reloading:
+                    feed.reloading = True
+                    self._start(self._reload(feed))
 
     async def _reload(self, feed: Feed) -> None:
         """After a void or a long absence. It may be slow, so the other feeds do not wait for it."""
@@ -234,6 +239,11 @@ class Feeds:
                     await self._poll_now.wait()
             self._poll_now.clear()
             with left_for_later(_UNFOLLOWED):
-                for session, hash in await self._pool.fetch(_ENDS, list(self._feeds)) if self._feeds else ():
-                    if (feed := self._feeds.get(session)) and feed.head.hash != hash:
-                        self._refresh(session)
+                for shard in await shards.split(self._pool, list(self._feeds)):
+                    await self._compare_ends(shard)
+
+    async def _compare_ends(self, sessions: Sequence[str]) -> None:
+        with left_for_later(_UNFOLLOWED):
+            for session, hash in await shards.fetch(self._pool, _ENDS, sessions):
+                if (feed := self._feeds.get(session)) and feed.head.hash != hash:
+                    self._refresh(session)

@@ -17,7 +17,7 @@ from arbitre.domain.session.corrections import OpenEntry
 from arbitre.service.aside import aside
 from arbitre.service.log.entry import Body, Entry, read_entry, resolution_of
 from arbitre.service.log.head import Head
-from arbitre.service.store import paging, snapshots
+from arbitre.service.store import paging, shards, snapshots
 from arbitre.service.store.database import Pool
 from arbitre.service.store.reading import GRANT_COLUMNS, grant_in, numbered, opened_among
 
@@ -26,7 +26,9 @@ _SELECT = f"SELECT {_COLUMNS} FROM entries"
 _ROWS = f"{_SELECT} WHERE session_id = $1 AND seq >= $2 AND seq <= $3 ORDER BY seq"
 _ROWS_OF_EACH = f"""
     SELECT place, entry.* FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS head (id, known, place),
-    LATERAL ({_SELECT} WHERE session_id = id AND seq >= known ORDER BY seq LIMIT {snapshots.EVERY + 1}) entry
+    LATERAL (
+        {_SELECT} WHERE session_id = id {shards.IN_SHARD} AND seq >= known ORDER BY seq LIMIT {snapshots.EVERY + 1}
+    ) entry
     ORDER BY place, seq
 """
 _REPLACED_IN_SECRET = """
@@ -122,9 +124,9 @@ async def catch_up(pool: Pool, head: Head) -> Head | None:
 
 
 async def catch_up_each(pool: Pool, heads: Sequence[Head]) -> list[tuple[Head | None, list[Entry]]]:
-    """`catch_up` for several sessions in one round trip, with the entries that are new."""
+    """`catch_up` for several sessions of one shard in one round trip, with the entries that are new."""
     found: list[list[asyncpg.Record]] = [[] for _ in heads]
-    for row in await pool.fetch(_ROWS_OF_EACH, [head.session for head in heads], [head.seq for head in heads]):
+    for row in await shards.fetch(pool, _ROWS_OF_EACH, [head.session for head in heads], [head.seq for head in heads]):
         found[row["place"] - 1].append(row)
     return [
         (_extended(head, rows), [read_entry(row["header"], row["body"]) for row in rows[1:]])

@@ -6,10 +6,12 @@ primary key, and the whole batch is tried again.
 """
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from arbitre.domain.session.life import SessionChanged
 from arbitre.service.log.head import Grant, Written
+from arbitre.service.store import shards
 from arbitre.service.store.database import Pool
 from arbitre.service.store.notifier import CHANNEL, Notifier
 from arbitre.service.store.submission import Submission
@@ -73,17 +75,60 @@ WITH batch AS (
 {_INSERT} WHERE ({_STALE}) IS NOT TRUE
 RETURNING true, pg_notify('{CHANNEL}', $22)
 """
+# On Citus, the same in three steps. The first stays on the coordinator, where turns are taken and processes listen.
+_HELD = f"""
+SELECT ARRAY(
+    SELECT id::text FROM unnest($1::uuid[]) id WHERE NOT pg_try_advisory_xact_lock_shared(uuid_hash_extended(id, 0))
+), count(pg_notify('{CHANNEL}', news)) FROM unnest($2::text[]) news
+"""
+_BEHIND = f"""
+SELECT id::text FROM unnest($1::uuid[], $2::text[], $3::bytea[], $4::text[]) AS batch (id, author, key, follows)
+WHERE follows IS NOT NULL AND follows <> coalesce(
+    (SELECT hash FROM entries WHERE session_id = id {shards.IN_SHARD} ORDER BY seq DESC LIMIT 1), repeat('0', 64)
+) OR key IS NOT NULL AND (
+    SELECT true FROM entries WHERE session_id = id {shards.IN_SHARD} AND seat = author AND idempotency_key = key
+)
+"""
+_asked = itemgetter(0, 12, 5, 19)
+_stored = itemgetter(*range(19), 20)
+"""All but `follows`."""
+# With a SELECT in place of VALUES, Citus would turn a broken primary key into an internal error.
+_INSERT_VALUES = _INSERT.partition("SELECT")[0] + "VALUES "
+_VALUES = (
+    "({}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, string_to_array({}, ' '), {}, {}, {}, {},"
+    " string_to_array({}, ' ')::integer[], {}::text::timestamptz)"
+)
+_MOST_VALUES = 256
 
 
 async def append(pool: Pool, rows: list[Row], notifier: Notifier) -> set[str]:
-    """The sessions whose rows stayed out."""
+    """The sessions whose rows stayed out. On Citus, they must all be of one shard."""
     sessions = {row[0] for row in rows}
     payloads = notifier.payloads(sessions)
+    if await pool.is_distributed():
+        return await _append_to_shard(pool, rows, sessions, payloads)
     if len(rows) == 1:
         return set() if await pool.fetchval(_APPEND_ONE, *rows[0], *payloads) else sessions
     # About half the columns are all nulls, which `unnest` supplies for an empty array.
     columns = [() if column.count(None) == len(rows) else column for column in zip(*rows, strict=True)]
     return set(await pool.fetchval(_APPEND_MANY, *columns, payloads))
+
+
+async def _append_to_shard(pool: Pool, rows: list[Row], sessions: set[str], payloads: list[str]) -> set[str]:
+    async with pool.transaction() as transaction:
+        stale = set(await transaction.fetchval(_HELD, list(sessions), payloads))
+        behind = await shards.fetch(transaction, _BEHIND, *zip(*map(_asked, rows), strict=True))
+        stale.update(session for (session,) in behind)
+        fresh = sorted((row for row in rows if row[0] not in stale), key=itemgetter(0, 1))
+        for first in range(0, len(fresh), _MOST_VALUES):
+            some = fresh[first : first + _MOST_VALUES]
+            await transaction.execute(_insert_of(len(some)), *(value for row in some for value in _stored(row)))
+    return stale
+
+
+def _insert_of(rows: int) -> str:
+    template = ", ".join([_VALUES] * rows)
+    return _INSERT_VALUES + template.format(*(f"${place + 1}" for place in range(template.count("{}"))))
 
 
 def of(submission: Submission, written: Sequence[Written], follows: str | None) -> list[Row]:

@@ -7,7 +7,8 @@ import msgspec
 
 from arbitre.domain.kernel.fields import Output
 from arbitre.service.log.entry import read_entry
-from arbitre.service.store.database import Database, Pool
+from arbitre.service.store import shards
+from arbitre.service.store.database import Database, Pool, commit
 from arbitre.service.store.notifier import CHANNEL
 from arbitre.service.store.rows import ABOUT_THE_SESSION
 
@@ -22,13 +23,17 @@ _IDS = """
     )
     SELECT id::text FROM ids WHERE id IS NOT NULL LIMIT $2
 """
+# Citus has no recursion across shards. `arbitre distribute-tables` makes an index for this.
+_IDS_IN_SHARDS = """
+    SELECT session_id::text id FROM entries WHERE seq = 1 AND session_id > $1 ORDER BY session_id LIMIT $2
+"""
+_OF_SESSION = f"FROM entries WHERE session_id = id {shards.IN_SHARD}"
 _ENDS = f"""
     SELECT first.header, first.body, last.header, last.body, (
-        SELECT body FROM entries WHERE session_id = id AND fight = '{ABOUT_THE_SESSION}' ORDER BY seq DESC LIMIT 1
-    ) FROM unnest($1::uuid[]) id
-    JOIN entries first ON first.session_id = id AND first.seq = 1,
-    LATERAL (SELECT header, body FROM entries WHERE session_id = id ORDER BY seq DESC LIMIT 1) last
-    ORDER BY id
+        SELECT body {_OF_SESSION} AND fight = '{ABOUT_THE_SESSION}' ORDER BY seq DESC LIMIT 1
+    ) FROM unnest($1::uuid[]) id,
+    LATERAL (SELECT header, body {_OF_SESSION} AND seq = 1) first,
+    LATERAL (SELECT header, body {_OF_SESSION} ORDER BY seq DESC LIMIT 1) last
 """
 
 
@@ -47,18 +52,22 @@ class SessionSummary(Output, frozen=True):
 async def pages(pool: Pool) -> AsyncIterator[list[str]]:
     """The id of every session."""
     after = "0" * 32
-    while ids := [row[0] for row in await pool.fetch(_IDS, after, _PAGE)]:
+    while ids := await _ids(pool, after, _PAGE):
         yield ids
         after = ids[-1]
 
 
 async def page(pool: Pool, after: str | None, limit: int) -> list[SessionSummary]:
     """In the order of their ids."""
-    return await summaries(pool, [row[0] for row in await pool.fetch(_IDS, after or "0" * 32, limit)])
+    return await summaries(pool, await _ids(pool, after or "0" * 32, limit))
+
+
+async def _ids(pool: Pool, after: str, limit: int) -> list[str]:
+    return [row[0] for row in await pool.fetch(_IDS_IN_SHARDS if await pool.is_distributed() else _IDS, after, limit)]
 
 
 async def summaries(pool: Pool, sessions: list[str]) -> list[SessionSummary]:
-    return [_summary(row) for row in await pool.fetch(_ENDS, sessions)]
+    return sorted(map(_summary, await shards.fetch_from_each(pool, _ENDS, sessions)), key=lambda each: each.id)
 
 
 def _summary(row: asyncpg.Record) -> SessionSummary:
@@ -70,13 +79,16 @@ def _summary(row: asyncpg.Record) -> SessionSummary:
 
 
 async def erase(pool: Database, session: str) -> None:
-    async with pool.acquire() as connection, connection.transaction():
+    async with pool.acquire() as connection:
+        await connection.execute("BEGIN")
         # An append under way has already seen the end of the log, and would leave its entries behind.
+        await connection.execute("SELECT pg_advisory_xact_lock(uuid_hash_extended($1::uuid, 0))", session)
         await connection.execute("LOCK TABLE entries, snapshots, webhooks IN SHARE ROW EXCLUSIVE MODE")
         await connection.execute("INSERT INTO erased_sessions VALUES ($1) ON CONFLICT DO NOTHING", session)
         for table in ("snapshots", "alarms", "webhooks", "pledges", "mj_turns", "entries"):
             await connection.execute(f"DELETE FROM {table} WHERE session_id = $1", session)
         await connection.execute("SELECT pg_notify($1, $2)", CHANNEL, f"host {session}")
+        await commit(connection)
 
 
 async def is_erased(pool: Pool, session: str) -> bool:

@@ -27,7 +27,7 @@ _PUT = """
     ON CONFLICT (session_id, id) DO UPDATE SET
         events = excluded.events, lang = excluded.lang, looked_seq = 0,
         stopped = false, failures = 0, failing_since = NULL, last_failure = NULL, last_status = NULL,
-        not_before = CASE WHEN webhooks.lease IS NULL THEN now() ELSE webhooks.not_before END
+        not_before = CASE WHEN webhooks.lease IS NULL THEN excluded.not_before ELSE webhooks.not_before END
     RETURNING *
 """
 
@@ -65,7 +65,8 @@ class Webhooks:
         """The same address again keeps its secret and its place in the log, so that a retry is harmless."""
         id = "hook-" + sha256(token_hash + url.encode()).hexdigest()[:16]
         values = (id, seat.id, url, secrets.token_bytes(32), sorted(set(events)), lang.value, head.seq)
-        row = await self._pool.fetchrow(_PUT, head.session, token_hash, *values, SEAT_WEBHOOKS)
+        async with self._pool.transaction() as transaction:  # for its check of the commit
+            row = await transaction.fetchrow(_PUT, head.session, token_hash, *values, SEAT_WEBHOOKS)
         if row is None:
             raise Refusal(
                 "too_many_webhooks",

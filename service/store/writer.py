@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.service import metrics
 from arbitre.service.log.head import Head, Written
-from arbitre.service.store import rows, snapshots
+from arbitre.service.store import rows, shards, snapshots
 from arbitre.service.store.attempt import Attempt, Outage, Outcome, Refused, Stored, Undecided
 from arbitre.service.store.database import UNAVAILABLE, Database, Pool
 from arbitre.service.store.feeds import Feeds
@@ -79,7 +79,7 @@ class Writer:
         while queue := self._queues[turn]:
             batch, self._queues[turn] = queue[:MOST_IN_BATCH], queue[MOST_IN_BATCH:]
             try:
-                outcomes = await self._flush(batch, turn)
+                outcomes = await self._flush_by_shard(batch, turn)
             except Exception as error:
                 for _, reply in batch:
                     _fail(reply, error)
@@ -89,6 +89,17 @@ class Writer:
                     if not reply.done():
                         reply.set_result(outcomes.get(reply) or Undecided())
         del self._queues[turn]
+
+    async def _flush_by_shard(self, batch: _Batch, turn: CachedHead | None) -> dict[_Reply, Outcome]:
+        """Each shard has a statement of its own, which fails or is committed whatever comes of the others."""
+        try:
+            parts = await shards.split(self._pool, batch, lambda queued: queued[0].submission.session)
+        except UNAVAILABLE as error:
+            return {reply: Outage(error, ()) for _, reply in batch}
+        if len(parts) == 1:
+            return await self._flush(batch, turn)
+        flushed = await asyncio.gather(*(self._flush(list(part), turn) for part in parts))
+        return {reply: outcome for outcomes in flushed for reply, outcome in outcomes.items()}
 
     async def _flush(self, batch: _Batch, turn: CachedHead | None) -> dict[_Reply, Outcome]:
         """It leaves out the attempts that are undecided, or that have failed."""

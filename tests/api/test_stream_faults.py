@@ -15,7 +15,7 @@ import pytest
 
 from arbitre.service.postgres.postmaster import ROLE
 from tests.client import Seat
-from tests.postgres import new_database, query
+from tests.postgres import citus_workers, new_database, query
 from tests.serving import running_server
 from tests.streaming import streaming
 
@@ -107,7 +107,7 @@ def test_news_comes_by_listening_which_starts_again_when_it_is_cut(hasty, writer
     mj = Seat.opening(writer)
     with streaming(mj.through(http), after=1) as events:
         (cut,) = eventually(lambda: query(url, LISTENERS))
-        query(url, "SELECT pg_terminate_backend($1)", cut["pid"])
+        query(url, "SELECT pg_terminate_backend($1::integer, 0)", cut["pid"])
         mj.play(*ROLL)
         assert events.seqs(1) == [2]
         eventually(lambda: [row for row in query(url, LISTENERS) if row != cut])
@@ -131,7 +131,8 @@ def test_streams_hold_no_connection_and_need_no_read_for_what_their_process_wrot
         mj.play(*ROLL)
         assert [events.seqs(1) for events in streams] == [[3]] * 30
         asked = query(url, f"SELECT query {others} AND query_start > $1 AND query LIKE '%entries%'", since)
-        assert ["WITH batch" in row["query"] for row in asked] == [True]
+        # On Citus, the append's last statement is its COMMIT.
+        assert ["WITH batch" in row["query"] for row in asked] == ([] if citus_workers(url) else [True])
 
 
 def test_polling_makes_up_for_lost_news(postgres_url):
@@ -184,6 +185,7 @@ def test_a_stream_ends_when_its_log_goes_back(hasty, writer):
         query(
             url,
             f"""DO $$ BEGIN
+                SET LOCAL citus.enable_unsafe_triggers = on;
                 ALTER TABLE entries DISABLE TRIGGER erase_only;
                 DELETE FROM entries WHERE session_id = '{mj.session}' AND seq > 1;
                 ALTER TABLE entries ENABLE ALWAYS TRIGGER erase_only;

@@ -11,7 +11,7 @@ from arbitre.domain.kernel.records import Seat
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.session.notes import AddNote
 from arbitre.service.postgres.migrate import migrate
-from arbitre.service.store import database, reading, rows, snapshots, writer
+from arbitre.service.store import database, reading, rows, shards, snapshots, writer
 from arbitre.service.store.store import open_store
 from arbitre.service.store.submission import Accepted, KeyReused, Submission
 from tests.faults.relay import relayed
@@ -79,6 +79,8 @@ def test_a_stale_cache_or_a_repeated_key_costs_no_failed_statement_alone_or_in_a
     async def play():
         async with open_store(url) as store, open_store(url) as elsewhere:
             session, other = await new_session(store), await new_session(store)
+            while len(await shards.split(store.pool, [session, other])) > 1:
+                other = await new_session(store)
             await store.keys.receipt(store.heads.peek(session))
             await elsewhere.submit(note(session, "unseen"))
             monkeypatch.setattr(rows, "append", watched)
@@ -98,6 +100,7 @@ def test_a_stale_cache_or_a_repeated_key_costs_no_failed_statement_alone_or_in_a
 
 def test_a_commit_that_lands_after_it_was_looked_for_is_not_doubled(url, monkeypatch):
     numbered = reading.numbered
+    monkeypatch.setenv("PGSSLMODE", "disable")  # the relay reads what passes
 
     async def play(relay):
         async with open_store(relay.url) as store:
@@ -113,7 +116,7 @@ def test_a_commit_that_lands_after_it_was_looked_for_is_not_doubled(url, monkeyp
                 return found
 
             monkeypatch.setattr(reading, "numbered", too_early)
-            relay.hold_back.append(b"belated")
+            relay.hold_back.append(b"COMMIT" if await store.pool.is_distributed() else b"belated")
             return session, await store.submit(note(session, "belated"))
 
     with relayed(url) as relay:

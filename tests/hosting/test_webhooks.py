@@ -152,7 +152,7 @@ def test_deliveries_survive_kill_9_a_restore_and_pgbouncer(postgres_url, receive
     done_here("backup", tmp_path / "backup.zip", "--database-url", first)
     done_here("restore", tmp_path / "backup.zip", "--database-url", second)
     # In place of waiting for the dead process's lease to end.
-    query(second, "UPDATE webhooks SET not_before = not_before - interval '20 seconds'")
+    query(second, "UPDATE webhooks SET not_before = now()")
     with pgbouncer(second, tmp_path) as pooled, serving("--database-url", pooled, *WEBHOOKS_ON_LOOPBACK) as http:
         caught_up(mj.through(http), made)
     assert seqs(receiver, "/mj", made) == [2, 3, 3, 4, 5]
