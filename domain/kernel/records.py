@@ -196,6 +196,9 @@ def may_read(seat: Seat | None, readers: Iterable[str]) -> bool:
 class Sight:
     """The records as one seat may see them. With no seat, as everyone may."""
 
+    memo: dict[object, Any] | None = None
+    """In a replay, where a view may keep what it worked out for the step before, and for the same seat."""
+
     def __init__(self, state: State, seat: Seat | None) -> None:
         self.state = state
         self.seat = seat
@@ -207,9 +210,12 @@ class Sight:
 
     def get(self, kind: type[R], id: str) -> R | None:
         for version in reversed(self.state.stack(kind, id)):
-            if all(may_read(self.seat, secret.readers) for secret in version.secrets):
-                return cast("R | None", version.value)
+            if not version.secrets or self._knows(version.secrets):
+                return version.value  # type: ignore[return-value]
         return None
+
+    def _knows(self, secrets: frozenset[Secret]) -> bool:
+        return all(may_read(self.seat, secret.readers) for secret in secrets)
 
     def all(self, kind: type[R]) -> list[R]:
         """By id: the order in which they were stored could tell of a secret."""

@@ -197,12 +197,11 @@ class DeJdrDeclare(Command, frozen=True):
         actor, move = _move(decision, field, self)
         circumstances = _circumstances(decision, field, self.modifiers)
         # Not read through the decision: a sealed declaration is the same whoever else is missing.
-        missing = [
-            other.character
-            for other in field.standing()
+        missing = any(
+            decision.rule(is_awaited)(decision.seen, other.character)
+            for other in reversed(field.standing())
             if other is not actor and not decision.seen.get(Declared, place(fight.id, other.character))
-            if decision.rule(is_awaited)(decision.seen, other.character)
-        ]
+        )
         if not missing and not redoing:
             own = Declaration(place(fight.id, self.character), decision.seq, self.action, move.target, self.spell)
             return _resolve(decision, fight, field, circumstances, {self.character: own})

@@ -1,5 +1,8 @@
 """The state of a session as one seat may see it, and the questions that spare a client a copy of the rules."""
 
+from collections.abc import Iterator
+from operator import is_
+
 from msgspec.structs import asdict, replace
 
 from arbitre.domain.games.de_jdr.actions import DeJdrAllowedAction, Move, allowed_actions
@@ -22,7 +25,7 @@ from arbitre.domain.games.de_jdr.spells import DeJdrSpell
 from arbitre.domain.games.de_jdr.terms import Action, Archetype, Armour, Nature, Weapon
 from arbitre.domain.games.de_jdr.vanishing import Choice
 from arbitre.domain.kernel.fields import Output
-from arbitre.domain.kernel.records import Character, Sight
+from arbitre.domain.kernel.records import Character, Seat, Sight
 
 
 class DeJdrCharacter(Output, frozen=True):
@@ -188,9 +191,37 @@ def _character(sight: Sight, character: Character) -> DeJdrCharacter:
     )
 
 
+class _Lineup:
+    """A fight's combatants. From one declaration of a replay to the next, only one is worked out again."""
+
+    def __init__(self, sight: Sight, fight: Fight) -> None:
+        self.basis = self.basis_of(sight, fight)
+        self.field = Field(fight.combatants, sight)
+        self.awaited = {one.character for one in self.field if is_awaited(sight, one.character)}
+        self._fight = fight.id
+        self._places = [(place(fight.id, one.character), one) for one in self.field]
+        self._known: dict[str, tuple[object, object, DeJdrCombatantState]] = {}
+
+    @staticmethod
+    def basis_of(sight: Sight, fight: Fight) -> tuple[object, ...]:
+        """All that it rests on but the declarations. Successive states share what did not change."""
+        return (fight, *map(sight.state.stacks.get, (Character, Seat, Story)))
+
+    def combatants(self, sight: Sight) -> Iterator[DeJdrCombatantState]:
+        declared, declarations = (sight.state.stacks.get(kind, {}) for kind in (Declared, Declaration))
+        for id, one in self._places:
+            known = self._known.get(id)
+            if not known or known[0] is not declared.get(id) or known[1] is not declarations.get(id):
+                known = self._known[id] = declared.get(id), declarations.get(id), _combatant(sight, self._fight, one)
+            yield known[2]
+
+
 def _fight(sight: Sight, fight: Fight) -> DeJdrFight:
-    field = Field(fight.combatants, sight)
-    combatants = [_combatant(sight, fight.id, combatant) for combatant in field]
+    memo = {} if sight.memo is None else sight.memo
+    lineup = memo.get(_Lineup)
+    if not (lineup and all(map(is_, lineup.basis, _Lineup.basis_of(sight, fight)))):
+        lineup = memo[_Lineup] = _Lineup(sight, fight)
+    field, combatants = lineup.field, list(lineup.combatants(sight))
     playing = [] if fight.over else [combatant for combatant in combatants if not combatant.out]
     pace = sight.get(Pace, deadline_of(fight.id))
     return DeJdrFight(
@@ -198,7 +229,7 @@ def _fight(sight: Sight, fight: Fight) -> DeJdrFight:
         round=fight.round,
         over=fight.over,
         combatants=combatants,
-        waiting_for=[one.character for one in playing if not one.declared and is_awaited(sight, one.character)],
+        waiting_for=[one.character for one in playing if not one.declared and one.character in lineup.awaited],
         reappearing=[combatant.character for combatant in playing if combatant.vanished],
         name=fight.name,
         winner=field.winner,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from itertools import groupby
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from arbitre.domain.games.registry import RULESETS
 from arbitre.domain.kernel.contract import RuleSet
 from arbitre.domain.kernel.explanation import Fact
 from arbitre.domain.kernel.fields import Output
-from arbitre.domain.kernel.records import R, Sight, State, may_read
+from arbitre.domain.kernel.records import R, Secret, Sight, State, may_read
 from arbitre.domain.kernel.setup import SETUP, Setup
 from arbitre.domain.kernel.words import one_line
 from arbitre.service.log.replay.shapes import ReplayChange, ReplayEnding, ReplayState
@@ -40,11 +40,8 @@ class Hindsight(Sight):
             if kind.SUBJECT == "fight":
                 self.cast.update(id for fight in self.all(kind) for id in fight.cast())
 
-    def get(self, kind: type[R], id: str) -> R | None:
-        for version in reversed(self.state.stack(kind, id)):
-            if all(each.seq in self._opened or may_read(self.seat, each.readers) for each in version.secrets):
-                return cast("R | None", version.value)
-        return None
+    def _knows(self, secrets: frozenset[Secret]) -> bool:
+        return all(each.seq in self._opened or may_read(self.seat, each.readers) for each in secrets)
 
     def all(self, kind: type[R]) -> list[R]:
         if self._for_facts and not kind.IN_FACTS:
@@ -61,9 +58,17 @@ def _view(sight: Hindsight) -> tuple[RuleSet[Any], Output] | None:
     return ruleset, _narrowed(ruleset.view(sight, msgspec.convert(setup.rules, ruleset.options)), sight.cast)
 
 
-def scene(state: State, viewer: Viewer, subjects: Collection[str], *, whole_fights: bool = False) -> ReplayState:
+def scene(
+    state: State,
+    viewer: Viewer,
+    subjects: Collection[str],
+    memo: dict[object, Any] | None = None,
+    *,
+    whole_fights: bool = False,
+) -> ReplayState:
     """The characters and fights among these subjects. With `whole_fights`, everyone in those fights too."""
     sight = Hindsight(state, viewer, subjects, whole_fights=whole_fights)
+    sight.memo = memo
     if (seen := _view(sight)) is None:
         return ReplayState()
     ruleset, view = seen

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -107,6 +108,7 @@ class Narrator:
         """For a log that comes from a file: a forged event can hold anything, and so can the states after it."""
         self.subjects: set[str] = set()
         self.last: Frame | None = None
+        self._memo: dict[object, Any] = {}
 
     def steps(self, frames: Iterable[Frame]) -> Iterator[ReplayStep]:
         """A retrial or a void may reach other scenes, which are no part of this fight's story."""
@@ -223,8 +225,8 @@ class Narrator:
             rules=[_rule(rules[name], lang) for name in told.rules],
             call=call_in(frame, self.viewer),
             changes=states.changes(frame.before, frame.after, self.viewer, frame.subjects),
-            before=bare.before if self.lean else states.scene(frame.before, self.viewer, frame.subjects),
-            after=bare.after if self.lean else states.scene(frame.after, self.viewer, frame.subjects),
+            before=bare.before if self.lean else states.scene(frame.before, self.viewer, frame.subjects, self._memo),
+            after=bare.after if self.lean else states.scene(frame.after, self.viewer, frame.subjects, self._memo),
             fields=list(fields_of(resolution.command))
             if resolution.command and changeable(resolution) and not bare.voided
             else [],
