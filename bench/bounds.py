@@ -60,6 +60,8 @@ class Neighbour:
     async def _timed(self, due: float) -> float:
         # A timer may ring a little early.
         start = min(due, time.perf_counter())
+        while self._idle and self._idle[-1].closed:
+            self._idle.pop()
         connection = self._idle.pop() if self._idle else await connect(self._url)
         await connection.send(self._check)
         self._idle.append(connection)

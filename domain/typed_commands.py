@@ -114,8 +114,8 @@ def _names_the_hidden(reader: Reader, text: str) -> bool:
 def _candidates(reader: Reader, parts: Parts, typed: str) -> Iterator[tuple[str, str]]:
     """Each line, after its `Name: ` if it needs one."""
     if grammar := reader.ruleset.grammar:
-        everyone = reader.line("")
-        names, own = everyone.names(), [each for each in everyone.characters() if each.seat == reader.seat]
+        everyone = reader.line(typed)
+        names, own = everyone.names(), everyone.nearest(reader.seat)
         own.sort(key=lambda character: -_likeness(typed, "", character.name))
         others = own[:_ACTORS] if len(own) > 1 and not everyone.actor else ()
         for actor in [parts.actor] if parts.actor else [None, *others]:

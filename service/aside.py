@@ -6,18 +6,48 @@ import gc
 import platform
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 T = TypeVar("T")
 
 SHORT_BYTES = 32 * 1024
 """Reading this much of a log or of a state takes about a millisecond, which is not worth a thread."""
+LARGE_BYTES = 512 * 1024
+"""What is made of more than this is worth freeing bit by bit."""
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+_FREEING = ThreadPoolExecutor(1, "freeing")
 
 
 async def aside(work: Callable[[], T], size: int | None = None) -> T:
     """`size` is the bytes that the work goes through. With none, it is taken to be long."""
     return work() if size is not None and size <= SHORT_BYTES else await asyncio.to_thread(work)
+
+
+def let_go(*values: object) -> None:
+    """Free large values bit by bit, once their caller is done with them. Freed at once, they would stop the loop."""
+    asyncio.get_running_loop().call_later(0.002, _FREEING.submit, _free, list(values), 8)
+
+
+def _free(parts: list[object], depth: int) -> None:
+    """It holds the parts of a value while the value goes, and changes nothing that is still in use."""
+    few = depth and len(parts) < 64
+    while parts:
+        if few:
+            _free(_parts(parts.pop()), depth - 1)
+        else:
+            parts.pop()
+
+
+def _parts(value: object) -> list[object]:
+    if isinstance(value, Struct):
+        return list(astuple(value))
+    if isinstance(value, dict):
+        return list(value.values())
+    return list(value) if isinstance(value, list | tuple) else list(getattr(value, "__dict__", {}).values())
 
 
 def prepare_process() -> None:

@@ -61,6 +61,10 @@ class Connection(asyncio.Protocol):
         self._follower = follower
         await self.send(request)
 
+    @property
+    def closed(self) -> bool:
+        return self._transport.is_closing()
+
     def close(self) -> None:
         self._transport.close()
 

@@ -72,7 +72,7 @@ def _fight_odds(at: At) -> bytes:
 
 def _stat_block(at: At) -> bytes:
     text = "Guard\nDEXTERITY 3D, blaster 4D\nSTRENGTH 3D\nEquipment: "
-    part = "rope " * (at.share(limits.IMPORT_BYTES) // at.share(1_900) // 5 - 1) + "(4D), "
+    part = "rope " * (limits.STAT_BLOCK_BYTES // 1_900 // 5 - 1) + "(4D), "
     return request("POST", "/v1/imports/d6", {"text": text + part * at.share(1_850)})
 
 
@@ -141,7 +141,7 @@ def _round_of_two(at: At) -> list[bytes]:
 
 def _far_back(at: At) -> int:
     """A check that nothing rests on, at the end of a scene and nearly as far back as a correction reaches."""
-    return at.end - at.share(limits.CORRECTION_REACH - 1_000) // 100 * 100 - at.size // 10 * 900 - at.turn
+    return at.end - (9_900 if at.size == 10 else 1_000) - at.turn
 
 
 def _retrial(at: At) -> bytes:
@@ -201,7 +201,7 @@ CASES = [
         _fight_odds,
         "doubleJeuGetFightOdds doubleJeuGetLuckOdds doubleJeuGetAssaultOdds",
     ),
-    Case("An import of a 1 MiB stat block", tables.new, _stat_block, "d6Import"),
+    Case("An import of a 64 KiB stat block", tables.new, _stat_block, "d6Import"),
     Case("An import of a 1 MiB Foundry actor", tables.new, _foundry_actor),
     Case(
         "The OpenAPI document, which has one size",
@@ -335,13 +335,6 @@ CASES = [
         lambda at: at.spectator.request("POST", "/voids", {"seq": _far_back(at), "reason": "No"}),
         refusal="spectator",
     ),
-    Case(
-        "…opening one of the first",
-        tables.long_log,
-        lambda at: at.post("/openings", seq=4 + at.turn),
-        "openEntry",
-        turns=40,
-    ),
     Case("…the export", tables.long_log, lambda at: at.get("/export"), "exportLog"),
     Case(
         "…the count of dice", tables.long_log, lambda at: at.get(f"/dice-fairness?after={at.turn}"), "getDiceFairness"
@@ -361,6 +354,13 @@ CASES = [
         lambda at: at.post("/voids", seq=_far_back(at), reason="A mistake"),
         "voidEntry followUp d6PreviewFollowUp",
         turns=30,
+    ),
+    Case(
+        "…opening one of the first",
+        tables.long_log,
+        lambda at: at.post("/openings", seq=4 + at.turn),
+        "openEntry",
+        turns=40,
     ),
     Case("A void 48 MiB back", tables.long_notes, lambda at: at.post("/voids", seq=2 + at.turn, reason="No"), turns=30),
     Case("A retrial of 500 entries", tables.duel, _retrial, "retryFight retryRange answerRetrial", turns=12),

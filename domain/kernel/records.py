@@ -7,7 +7,6 @@ serves every seat, and hiding is the default: nothing has to be removed on the w
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
-from itertools import starmap
 from typing import Any, ClassVar, TypeVar, cast
 
 from msgspec import Raw, Struct, msgpack
@@ -97,6 +96,11 @@ def _unpacker(kind: type[Record]) -> Callable[[Raw], list[tuple[Record | None, f
     return msgpack.Decoder(list[tuple[kind | None, frozenset[Secret]]]).decode  # type: ignore[valid-type]
 
 
+def _sealed_in(stack: Stack) -> frozenset[int]:
+    versions = stack if stack and stack[-1].secrets else ()
+    return frozenset(secret.seq for version in versions for secret in version.secrets)
+
+
 def _packed(stack: Stack | Raw) -> Raw:
     return stack if isinstance(stack, Raw) else Raw(msgpack.encode([(v.value, v.secrets) for v in stack]))
 
@@ -111,8 +115,8 @@ class State(Struct, frozen=True):
     seq: int = 0
     stacks: dict[type[Record], dict[str, Stack | Raw]] = {}
     """Read them with `stack`. Those of a snapshot stay packed until then: most of a campaign is not read again."""
-    secret: frozenset[Key] = frozenset()
-    """The records that have a secret version, so that finding them does not take a look at every other."""
+    secret: dict[Key, frozenset[int]] = {}
+    """The records that have a secret version, with the entries that they derive from. Finding them unpacks none."""
     weight: int | None = None
     """The bytes of its records, packed. Only a host keeps count, by starting from 0."""
 
@@ -122,7 +126,9 @@ class State(Struct, frozen=True):
             return ()
         stack = shelf.get(id, ())
         if not isinstance(stack, tuple):
-            stack = shelf[id] = tuple(starmap(Version, _unpacker(kind)(stack)))
+            stack = shelf[id] = tuple(
+                Version(value, secrets) if secrets else Version(value) for value, secrets in _unpacker(kind)(stack)
+            )
         return stack
 
     def with_stacks(self, changes: dict[Key, Stack]) -> "State":
@@ -134,24 +140,28 @@ class State(Struct, frozen=True):
                 shelves[kind][id] = stack
             else:
                 shelves[kind].pop(id, None)
-        turned = {key for key, stack in changes.items() if bool(stack and stack[-1].secrets) != (key in self.secret)}
+        secret = self.secret
+        if hidden := {
+            key: _sealed_in(stack) for key, stack in changes.items() if key in secret or (stack and stack[-1].secrets)
+        }:
+            secret = secret | hidden
+            for key in (key for key, seqs in hidden.items() if not seqs):
+                del secret[key]
         stacks = {kind: shelf for kind, shelf in (self.stacks | shelves).items() if shelf}
         weight = self.weight
         if weight is not None:
             for (kind, id), stack in changes.items():
                 weight += _weight(id, stack) - _weight(id, self.stacks.get(kind, {}).get(id, ()))
-        return State(self.seq, stacks, self.secret ^ turned if turned else self.secret, weight)
+        return State(self.seq, stacks, secret, weight)
 
     def with_opened(self, opened: Collection[int]) -> "State":
-        stacks = ((key, self.stack(*key)) for key in self.secret)
-        concerned = {
-            key: stack for key, stack in stacks for version in stack for each in version.secrets if each.seq in opened
-        }
-        return self.with_stacks({key: unsealed(stack, opened) for key, stack in concerned.items()})
+        opened = set(opened)
+        concerned = [key for key, seqs in self.secret.items() if not seqs.isdisjoint(opened)]
+        return self.with_stacks({key: unsealed(self.stack(*key), opened) for key in concerned})
 
     def sealed_entries(self) -> set[int]:
         """The sealed entries that some record derives from."""
-        return {secret.seq for key in self.secret for version in self.stack(*key) for secret in version.secrets}
+        return set[int]().union(*self.secret.values())
 
     def changed_since(self, earlier: "State") -> list[Key]:
         changed: list[Key] = []

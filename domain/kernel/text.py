@@ -10,6 +10,11 @@ code point on Python 3.11 (Unicode 14.0) and 3.14 (Unicode 16.0).
 import re
 import string
 import unicodedata
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 def _ranges(table: str) -> str:
@@ -188,3 +193,9 @@ def alphanumeric(text: str) -> str:
 
 def _decomposed(text: str) -> str:
     return _SETTLED_RUN.sub(lambda run: unicodedata.normalize("NFKD", run[0]), text.translate(_ADDED_DECOMPOSITIONS))
+
+
+def cached_if_short(function: Callable[[str], T]) -> Callable[[str], T]:
+    """A cache counts its items, so it is given no text that is longer than an ordinary name."""
+    cached = lru_cache(maxsize=4096)(function)
+    return wraps(function)(lambda text: cached(text) if len(text) <= 64 else function(text))

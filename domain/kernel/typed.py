@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from heapq import nlargest
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +13,7 @@ import msgspec
 from arbitre.domain.kernel.records import Character, Sight
 from arbitre.domain.kernel.refusal import Invalid
 from arbitre.domain.kernel.setup import setup_of
-from arbitre.domain.kernel.text import comparable, spaced
+from arbitre.domain.kernel.text import cached_if_short, comparable, spaced
 from arbitre.domain.kernel.words import Lang, excerpt
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ KEYBOARD = str.maketrans(
 RAISED = re.compile("[²³¹¼-¾\u2070-\u209f\u2150-\u218f\u2460-\u24ff\u3251-\u32bf]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _JOINER = re.compile(r"(?<=[^ ])[-_'/](?=[^ ])")
+_MOST_NEAR = 100
 _VERSUS = re.compile(r" (?:vs\.? ?(?=[0-9])|(?:vs\.?|versus|against|contre) )")
 
 
@@ -39,7 +41,7 @@ def plain(text: str) -> str:
     return spaced(folded if folded.isascii() else _ACCENTS.sub("", folded).translate(KEYBOARD).replace("œ", "oe"))
 
 
-@lru_cache(maxsize=4096)
+@cached_if_short
 def name_key(name: str) -> str:
     """Equal for `Jean-Luc` and `jean luc`, but not for `Soldat 2` and `Soldat -2`."""
     return _JOINER.sub(" ", plain(name))
@@ -71,6 +73,11 @@ class Roster:
     @cached_property
     def by_id(self) -> dict[str, list[Character]]:
         return self._by("id")
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        shared = {each.id for alike in self.by_name.values() if len(alike) > 1 for each in alike}
+        return {each.id: each.id if each.id in shared else each.name for each in self.characters}
 
     def _by(self, field: str) -> dict[str, list[Character]]:
         found: dict[str, list[Character]] = {}
@@ -139,10 +146,19 @@ class Line:
         self.met += found
         return found[0] if found else None
 
+    def nearest(self, seat: str | None = None) -> list[Character]:
+        """The characters to suggest, of this seat or of any. At a very large table, those that the words fit best."""
+        every = [
+            (key, each) for key, alike in self._roster.by_name.items() for each in alike if seat in (None, each.seat)
+        ]
+        words = name_key(self.text).split(" ")[-4:]
+        if len(every) > _MOST_NEAR:
+            every = nlargest(_MOST_NEAR, every, key=lambda pair: sum(len(word) for word in words if word in pair[0]))
+        return sorted((each for _, each in every), key=lambda each: each.id)
+
     def names(self) -> dict[str, str]:
         """By id, what to type for each character: its name, unless another has it too."""
-        shared = {each.id for alike in self._roster.by_name.values() if len(alike) > 1 for each in alike}
-        return {each.id: each.id if each.id in shared else each.name for each in self._roster.characters}
+        return self._roster.names
 
 
 @dataclass(frozen=True)

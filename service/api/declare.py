@@ -22,6 +22,7 @@ from arbitre.domain.session.admission import wrong_ruleset
 from arbitre.service.api import encoding
 from arbitre.service.api.context import Caller, RequestContext
 from arbitre.service.api.operation import SESSION, Operation
+from arbitre.service.aside import let_go
 from arbitre.service.log import tokens
 from arbitre.service.log.head import Grant, Head
 from arbitre.service.log.views import EntryView
@@ -138,7 +139,10 @@ async def _question(route: Question, ruleset: RuleSet[Any], context: RequestCont
     caller = await context.caller()
     state = await _state_at(context, caller.head, context.query(AtQuery).at)
     answer = partial(answered, route, ruleset, Sight(state, caller.seat), context.path_params)
-    return await encoding.answered(answer, state.weight)
+    reply = await encoding.answered(answer, state.weight)
+    if state is not caller.head.state:
+        let_go(state)
+    return reply
 
 
 async def _preview(route: Preview, ruleset: RuleSet[Any], context: RequestContext) -> Output:
@@ -147,7 +151,10 @@ async def _preview(route: Preview, ruleset: RuleSet[Any], context: RequestContex
     if (played := setup_of(caller.head.state).ruleset) != ruleset.id:
         raise wrong_ruleset(played)
     state, history = await context.log.state_for(caller.head, order)
-    return await _calculated(route.answer, partial(prepare, state, order, history))
+    reply = await _calculated(route.answer, partial(prepare, state, order, history))
+    if history:
+        let_go(state, history)
+    return reply
 
 
 async def _calculation(route: Calculation, context: RequestContext) -> Output:

@@ -86,7 +86,8 @@ class Auditor:
         if entry.audience.visibility != "public":
             self.once_hidden |= self.history.past[entry.seq].changed
         if entry.opens:
-            opened = (key for key in before.secret if not before.public(*key) and self.state.public(*key))
+            concerned = (key for key, seqs in before.secret.items() if not seqs.isdisjoint(entry.opens))
+            opened = (key for key in concerned if not before.public(*key) and self.state.public(*key))
             self._opened_at.update((subject(key), entry.seq) for key in opened)
 
     def judge(self, header: Header, body: Body | None, faults: list[str]) -> Finding:

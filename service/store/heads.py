@@ -1,9 +1,11 @@
 """The heads of recent sessions. They may be stale: a read checks first, and a write is checked by its INSERT."""
 
 import asyncio
+import time
 from collections import OrderedDict
 
 from arbitre.domain.kernel.records import State
+from arbitre.service.aside import LARGE_BYTES, let_go
 from arbitre.service.log.head import Head
 from arbitre.service.store.database import Pool
 from arbitre.service.store.loading import catch_up, load
@@ -11,6 +13,8 @@ from arbitre.service.store.loading import catch_up, load
 CACHED_SESSIONS = 4_000
 CACHED_BYTES = 64 * 2**20
 """In all sessions together, since one long campaign weighs as much as thousands of new sessions."""
+IDLE_SECONDS = 10
+"""How long a head that would take most of the cache is kept unused."""
 
 
 def memory_of(state: State) -> int:
@@ -50,6 +54,8 @@ class HeadCache:
         self._pool = pool
         self._heads: OrderedDict[str, CachedHead] = OrderedDict()
         self._bytes = 0
+        self._oversize: tuple[CachedHead, float] | None = None
+        """With the time of its last use."""
 
     def of(self, session: str) -> CachedHead:
         if cached := self._heads.get(session):
@@ -64,12 +70,24 @@ class HeadCache:
             # Even the largest leaves some room, or else it and any other would push each other out in turn.
             size = min(memory_of(state), CACHED_BYTES * 3 // 4)
             self._bytes, cached.size, cached.weight = self._bytes + size - cached.size, size, state.weight
+            if size == CACHED_BYTES * 3 // 4:
+                self._oversize = cached, time.monotonic()
+        if self._oversize:
+            oversize, used = self._oversize
+            if oversize is cached:
+                self._oversize = cached, time.monotonic()
+            elif time.monotonic() - used > IDLE_SECONDS:
+                self._forget(oversize.head.session)
         while self._bytes > CACHED_BYTES or len(self._heads) > CACHED_SESSIONS:
             self._forget(next(iter(self._heads)))
 
     def _forget(self, session: str) -> None:
         if cached := self._heads.pop(session, None):
             self._bytes -= cached.size
+            if self._oversize and self._oversize[0] is cached:
+                self._oversize = None
+            if cached.size > 8 * LARGE_BYTES:
+                let_go(cached.head, cached.base)
 
     def peek(self, session: str) -> Head | None:
         cached = self._heads.get(session)

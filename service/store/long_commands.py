@@ -40,6 +40,12 @@ class Decided(Struct, frozen=True):
     on: Head
     written: Sequence[Written] = ()
     refusal: Refusal | None = None
+    leftovers: tuple[object, ...] = ()
+    """What is large, and of no more use once it is stored."""
+
+    @property
+    def is_bulky(self) -> bool:
+        return sum(len(each.entry.body_bytes) for each in self.written) > 8 * _LONG_BYTES
 
     def result(self) -> Sequence[Written]:
         if self.refusal:

@@ -35,8 +35,8 @@ class _Packed(Struct, array_like=True):
     """0 for a whole snapshot."""
     base_hash: str
     shelves: dict[str, dict[str, Raw]]
-    marked: list[tuple[str, str]]
-    """The records that are gone, or that are or were secret. Only these are unpacked at once."""
+    marked: list[tuple[str, str, list[int]]]
+    """The records that are gone, or that are or were secret, with the sealed entries that they now derive from."""
     clocks: Clocks
     weight: int | None
 
@@ -107,7 +107,7 @@ async def _chain(pool: Pool, session: str, latest: int) -> list[Head]:
         base = chain[-1] if chain else Head(session)
         if base.hash != packed.base_hash:
             return []
-        return [*chain, await aside(partial(unpack, packed, base), 200 * len(packed.marked))]
+        return [*chain, await aside(partial(unpack, packed, base), 50 * len(packed.marked))]
     except msgspec.DecodeError:
         return []
 
@@ -118,7 +118,7 @@ def pack(head: Head, base: Head, changed: Collection[Key]) -> bytes:
         kind, id = key
         shelves[_NAMES[kind]][id] = state.packed(kind, id)
         if id not in state.stacks.get(kind, ()) or key in state.secret or key in base.state.secret:
-            marked.append((_NAMES[kind], id))
+            marked.append((_NAMES[kind], id, list(state.secret.get(key, ()))))
     packed = _Packed(
         head.seq, head.hash, head.seeds, head.tokens, base.seq, base.hash, shelves, marked, head.clocks, state.weight
     )
@@ -129,7 +129,8 @@ def unpack(packed: _Packed, base: Head) -> Head:
     stacks = dict(base.state.stacks)
     for name, shelf in packed.shelves.items():
         stacks[RECORDS[name]] = stacks.get(RECORDS[name], {}) | shelf
-    state = State(packed.seq, stacks, base.state.secret)
-    state = state.with_stacks({(RECORDS[name], id): state.stack(RECORDS[name], id) for name, id in packed.marked})
-    state = replace(state, weight=packed.weight)
+    secret = base.state.secret | {(RECORDS[name], id): frozenset(seqs) for name, id, seqs in packed.marked if seqs}
+    state = State(packed.seq, stacks, secret)
+    public = [(RECORDS[name], id) for name, id, seqs in packed.marked if not seqs]
+    state = replace(state.with_stacks({key: state.stack(*key) for key in public}), weight=packed.weight)
     return Head(base.session, state, packed.hash, packed.seeds, packed.tokens, packed.clocks)

@@ -4,13 +4,15 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.records import Seat, Sight
 from arbitre.domain.kernel.refusal import Refusal
 from arbitre.domain.session.amendments import reaches_back_to
 from arbitre.domain.session.opening import ChangeKey, OpenSession
-from arbitre.service.aside import aside
+from arbitre.service.aside import aside, let_go
 from arbitre.service.log.head import Head, Written
 from arbitre.service.store import reading
 from arbitre.service.store.attempt import Attempt, Outage, Refused, Stored
@@ -105,6 +107,8 @@ class Submitter:
             history = None  # Deciding uses it up.
             attempt = Attempt(cached, submission, correction, None, in_doubt, ready)
             outcome = await self._writer.append(attempt, in_turn=in_turn)
+            if ready and ready.leftovers:
+                let_go(ready)
             if isinstance(outcome, Stored):
                 note_length(cached, outcome.written)
                 return _accepted(submission, outcome.written, outcome.receipt)
@@ -136,7 +140,11 @@ class Submitter:
             except Refusal as refusal:
                 return Decided(head, refusal=refusal)
             cached.advance(head)
-        return await aside(partial(decided, submission, head, history))
+        before, ready = cached.head, await aside(partial(decided, submission, head, history))
+        if history:
+            # A correction is decided on a state of its own, which then takes the place of the cached one.
+            ready = replace(ready, leftovers=(before, cached.base, history))
+        return ready
 
     async def _found(self, submission: Submission, unsure: list[Sequence[Written]]) -> Accepted | None:
         """A try that was committed after all. Those whose place another entry took leave the list."""

@@ -125,7 +125,7 @@ def the_state_knows_which_records_are_secret(rules: Rules, games: Games) -> None
     for game in games:
         for state in game.states:
             secret = {key for key, stack in _records_of(state).items() if any(version.secrets for version in stack)}
-            _require(state.secret == secret, f"After entry {state.seq}, the state is wrong about its secrets")
+            _require(state.secret.keys() == secret, f"After entry {state.seq}, the state is wrong about its secrets")
 
 
 @_check

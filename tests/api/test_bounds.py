@@ -1,19 +1,24 @@
 """Requests that are legal, and whose cost or reach is bounded."""
 
+from itertools import islice
+
 import msgspec
 import pytest
 
 from arbitre.domain import routing
+from arbitre.domain.games.de_jdr import state as de_jdr_state
 from arbitre.domain.kernel import limits, typed
 from arbitre.domain.kernel.records import Character, Sight, State
 from arbitre.domain.kernel.words import Lang
 from arbitre.domain.session.amendments import reaches_back_to
+from arbitre.domain.typed_commands import suggestions
 from arbitre.service.api.routes import OPERATIONS
 from arbitre.service.log import pieces
 from arbitre.service.log.export import read_export
 from arbitre.service.log.head import Head
 from arbitre.service.log.replay.offline import OfflineReplay
 from arbitre.service.store import snapshots
+from bench.costliest import tables
 from bench.costliest.cases import CASES
 from tests.client import Seat
 from tests.domain.random_games import played
@@ -121,3 +126,42 @@ def test_one_character_is_read_without_the_others():
     assert routing.read("/d6/fights/f", sight) == whole.fights[0]
     assert {id for id, stack in state.stacks[Character].items() if isinstance(stack, tuple)} == {"ana", "s-1"}
     assert state.weight == head.state.weight
+
+
+def test_a_replay_works_out_each_combatant_a_few_times_a_round_and_tells_true_states(monkeypatch):
+    game, worked_out, combatant = Game("de-jdr"), [], de_jdr_state._combatant
+    for order in tables.melee(2):
+        game.write(order)
+    monkeypatch.setattr(de_jdr_state, "_combatant", lambda *given: worked_out.append(1) or combatant(*given))
+    steps = OfflineReplay(read_export(game.export()), Lang.EN, "f").whole().steps
+    assert len(worked_out) < 10 * len(steps)
+    assert [step.after.de_jdr.fights for step in steps] == [game.state(of=state).fights for state in game.states[21:]]
+
+
+def test_a_round_unpacks_no_hidden_character_of_another_scene():
+    game = Game("de-jdr")
+    for order in islice(tables.hidden(1), 6):
+        game.write(order)
+    packed = snapshots.read(snapshots.pack(game.head, Head(""), game.head.state.changed_since(State())))
+    game.head = snapshots.unpack(packed, Head(game.head.session))
+    for id in ("c0", "c1"):
+        game.play("/de-jdr/fights/f/declarations", {"character": id, "round": 1, "action": "wait"})
+    assert game.last.body.opens
+    assert {id for id, stack in game.head.state.stacks[Character].items() if isinstance(stack, tuple)} == {"c0", "c1"}
+
+
+def test_at_a_very_large_table_the_nearest_name_is_still_suggested():
+    game = Game("d6", players=["ann"])
+    game.play(
+        "/d6/characters",
+        {"id": "ana", "name": "Ana", "weapons": [{"name": "Gun", "damage": "4D", "skill": "Blaster"}]},
+        seat="ann",
+    )
+    for name in ("Guard", "Pirate", "Soldier", "Zealot"):
+        game.play("/d6/squads", {"id": name, "name": name, "character": "ana", "count": 40})
+    assert suggestions(game.head.state, "ann", "attack zeal", Lang.EN)[0].startswith("attack Zealot")
+
+
+def test_a_stat_block_is_shorter_than_a_foundry_actor(http):
+    reply = http.post("/v1/imports/d6", json={"text": "x" * (limits.STAT_BLOCK_BYTES + 1)})
+    assert (reply.status_code, reply.json()["field"]) == (413, "text")

@@ -181,7 +181,7 @@ def _lines(line: Line) -> Iterator[str]:
     yield from (skill.title(lang) for skill in CALLED_ROLLS.skills(line.sight, actor.id))
     weapons = _weapons(line, actor.id)
     armed = [f" {lang('with', 'avec')} {name}" for name in weapons[:5]] if len(weapons) > 1 else [""]
-    for id, name in line.names().items():
+    for id, name in ((each.id, line.names()[each.id]) for each in line.nearest()):
         yield from (f"{lang('attack', 'attaque')} {name}{weapon}" for weapon in armed if id != actor.id)
 
 

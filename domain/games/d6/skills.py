@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
-from functools import lru_cache
 from typing import NamedTuple
 
 from arbitre.domain.games.d6.skill_list import ABILITIES, ALSO_CALLED, ATTRIBUTES, FIRST_SKILLS, MORE_SKILLS, Attribute
-from arbitre.domain.kernel.text import alphanumeric, comparable, spaced, trimmed
+from arbitre.domain.kernel.text import alphanumeric, cached_if_short, comparable, spaced, trimmed
 from arbitre.domain.kernel.words import Lang
 
 _BETWEEN_WORDS = re.compile(r"[ '’/,.()&_-]")
@@ -76,12 +75,12 @@ def first_known(name: str) -> Known | None:
     return _FIRST.get(literal_key(name))
 
 
-@lru_cache(maxsize=4096)
+@cached_if_short
 def _known(name: str) -> Known | None:
     return _KNOWN.get(fold(name)) or (None if ":" in name else _BY_STEM.get(_stem(name)))
 
 
-@lru_cache(maxsize=4096)
+@cached_if_short
 def literal_key(name: str) -> str:
     """Equal for two names that one sheet cannot both hold: Esquive is Dodge."""
     folded = fold(name)
@@ -93,7 +92,7 @@ def key(name: str) -> str:
     return literal_key(name) if _literally.get() else _key(name)
 
 
-@lru_cache(maxsize=4096)
+@cached_if_short
 def _key(name: str) -> str:
     if usual := _known(name):
         return fold(usual.en)

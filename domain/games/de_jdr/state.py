@@ -205,7 +205,7 @@ class _Lineup:
     @staticmethod
     def basis_of(sight: Sight, fight: Fight) -> tuple[object, ...]:
         """All that it rests on but the declarations. Successive states share what did not change."""
-        return (fight, *map(sight.state.stacks.get, (Character, Seat, Story)))
+        return (fight, *(sight.state.stacks.get(kind) for kind in (Character, Seat, Story)))
 
     def combatants(self, sight: Sight) -> Iterator[DeJdrCombatantState]:
         declared, declarations = (sight.state.stacks.get(kind, {}) for kind in (Declared, Declaration))

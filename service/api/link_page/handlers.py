@@ -20,6 +20,7 @@ from arbitre.service.api.replaying import while_awaited
 from arbitre.service.api.routes.disputes import RangeQuery, frames_asked, replay_of
 from arbitre.service.api.routes.links import read_key
 from arbitre.service.api.routes.log import export_of
+from arbitre.service.aside import let_go
 from arbitre.service.log.head import Head
 from arbitre.service.log.replay.frames import Frame
 from arbitre.service.log.views import ANYONE
@@ -81,7 +82,9 @@ async def _page(context: RequestContext, head: Head, link: Link) -> Response[Any
     receipt = await context.log.receipt(head, *last)
     place = rendering.Place(_root(context.request), context.path_params["key"], asked.after)
     render = partial(rendering.fight_page, replay, effects, receipt, place, bool(link.export_seat))
-    return Response(await while_awaited(context.request.receive, lambda: render().encode()), media_type="text/html")
+    page = await while_awaited(context.request.receive, lambda: render().encode())
+    let_go(replay, effects)
+    return Response(page, media_type="text/html")
 
 
 async def _export(context: RequestContext, head: Head, link: Link) -> Response[Any]:

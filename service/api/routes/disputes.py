@@ -19,7 +19,7 @@ from arbitre.service.api.declare import require_entry
 from arbitre.service.api.encoding import answered
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.replaying import while_awaited
-from arbitre.service.aside import aside
+from arbitre.service.aside import aside, let_go
 from arbitre.service.log.fairness import DiceFairness
 from arbitre.service.log.head import Head
 from arbitre.service.log.pieces import encoded, size_of
@@ -121,7 +121,10 @@ async def _replay(context: RequestContext) -> bytes:
     caller = await context.caller()
     query, head = context.query(ReplayQuery), caller.head
     narrator, frames, more = await frames_asked(context, head, caller.seat, fight_in(context), query, lean=query.lean)
-    return await aside(partial(encoded, await replay_of(context, head, narrator, frames, more)))
+    replay = await replay_of(context, head, narrator, frames, more)
+    body = await aside(partial(encoded, replay))
+    let_go(replay, narrator)
+    return body
 
 
 async def replay_of(
@@ -144,13 +147,16 @@ async def _text(context: RequestContext) -> Response[bytes]:
     query, head, fight = context.query(TextQuery), caller.head, fight_in(context)
     seat = caller.seat if query.secrets else ANYONE
     try:
-        replay = await replay_of(context, head, *await frames_asked(context, head, seat, fight, query, lean=True))
+        narrator, frames, more = await frames_asked(context, head, seat, fight, query, lean=True)
     except NotFound:
         if fight and await context.log.sizes(head, caller.seat, 0, 1, fight):
             raise secret_fight("`secrets=true`") from None
         raise
+    replay = await replay_of(context, head, narrator, frames, more)
     tell = partial(rendered, replay, query.format, context.lang, short=query.short)
-    return Response(await while_awaited(context.request.receive, lambda: tell().encode()), media_type="text/plain")
+    text = await while_awaited(context.request.receive, lambda: tell().encode())
+    let_go(replay, narrator)
+    return Response(text, media_type="text/plain")
 
 
 async def _fairness(context: RequestContext) -> Struct | bytes:

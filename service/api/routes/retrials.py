@@ -22,6 +22,7 @@ from arbitre.service.api.encoding import answered
 from arbitre.service.api.operation import SESSION, Operation
 from arbitre.service.api.replaying import while_awaited
 from arbitre.service.api.routes.disputes import MOST_STEPS, TAG, RangeQuery, fight_in, steps_asked, too_long
+from arbitre.service.aside import aside, let_go
 from arbitre.service.log.entry import resolution_of
 from arbitre.service.log.pieces import encoded
 from arbitre.service.log.replay.shapes import WhatIf
@@ -132,10 +133,14 @@ async def _what_if(context: RequestContext) -> bytes:
     if keep_going and min(seqs) <= head.seq - limits.CORRECTION_REACH:
         raise too_far_back(min(seqs), "changes")
     found = await log.ranges_holding(head, viewer, sorted({*seqs, head.seq} if keep_going else seqs), unbroken=True)
-    imagine = partial(what_if, found.ranges[0], found.viewer, voided, set(steps), premise)
-    return await while_awaited(
-        context.request.receive, lambda: encoded(imagine(keep_going=keep_going, lean=bool(asked.lean)))
+    leftovers: list[object] = []
+    imagine = partial(what_if, found.ranges[0], found.viewer, voided, set(steps), premise, leftovers=leftovers)
+    answer = await while_awaited(
+        context.request.receive, partial(imagine, keep_going=keep_going, lean=bool(asked.lean))
     )
+    body = await aside(partial(encoded, answer))
+    let_go(answer, found, *leftovers)
+    return body
 
 
 async def _retrial(context: RequestContext) -> Struct | bytes:

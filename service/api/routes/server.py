@@ -88,6 +88,8 @@ class Limits(Output, frozen=True):
     """How many times in a row one entry can be amended."""
     correction_bytes: int
     """How far back a void, an amendment or a retrial may go, in bytes of the entries' bodies."""
+    stat_block_bytes: int
+    """The text of an import that is not JSON."""
 
 
 class ServerInfo(Output, frozen=True):
@@ -166,6 +168,7 @@ LIMITS = Limits(
     session_calls=limits.CALLS,
     session_deadlines=limits.DEADLINES,
     state_bytes=limits.STATE_BYTES,
+    stat_block_bytes=limits.STAT_BLOCK_BYTES,
     entry_amendments=limits.AMENDMENTS,
     correction_bytes=limits.CORRECTION_BYTES,
 )

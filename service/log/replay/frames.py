@@ -106,7 +106,9 @@ def history_at(log_range: LogRange) -> History:
 
 
 def _auditor_at(log_range: LogRange, viewer: Viewer) -> Auditor:
-    secret = {key: log_range.state.stack(*key) for key in log_range.state.secret}
+    # An MJ reads every secret, so none needs a look.
+    keys = () if viewer.seat.role == "mj" else log_range.state.secret
+    secret = {key: log_range.state.stack(*key) for key in keys}
     withheld = {
         each
         for stack in secret.values()
@@ -119,7 +121,7 @@ def _auditor_at(log_range: LogRange, viewer: Viewer) -> Auditor:
         for key, stack in secret.items()
     }
     auditor = Auditor(viewer.lang, log_range.state.with_stacks(known), history_at(log_range))
-    auditor.once_hidden = set(map(subject, secret))
+    auditor.once_hidden = set(map(subject, log_range.state.secret))
     auditor.missing = {each.seq for each in withheld}
     return auditor
 

@@ -40,8 +40,12 @@ def what_if(
     *,
     keep_going: bool = False,
     lean: bool = False,
+    leftovers: list[object] | None = None,
 ) -> WhatIf:
-    """`steps` are the entries of the replay. The range holds them, the changed ones and, to keep going, the end."""
+    """`steps` are the entries of the replay. The range holds them, the changed ones and, to keep going, the end.
+
+    `leftovers` is given what it worked on, for a caller who would rather free that itself.
+    """
     shown = {*steps, *premise.commands, *premise.without}
     frames, history = _played(log_range, viewer, shown)
     end = frames[history.last_seq].after
@@ -92,6 +96,8 @@ def what_if(
     if keep_going:
         redone = [step.seq for step in outcome.steps if step.resolution]
         answer = replace(answer, dropped=gone, redone=redone, awaiting=_awaiting(end, history, outcome, viewer.seat))
+    if leftovers is not None:
+        leftovers += frames, history, outcome, judge
     return replace(answer, summary=list(_summary(answer, gone, viewer.lang)))
 
 

@@ -124,7 +124,7 @@ def test_a_foundry_actor(system):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "Dear all, see you on Friday.", "Roll 3D6 for gold", '{"name": ', '{"name": "A sword"}', "DEX 3D, " * 9_000],
+    ["", "Dear all, see you on Friday.", "Roll 3D6 for gold", '{"name": ', '{"name": "A sword"}', "DEX 3D, " * 5_000],
     ids=range(6),
 )
 def test_other_text_is_refused(text):

@@ -18,15 +18,15 @@ class D6ImportRequest(Input, frozen=True):
     MOST_BYTES = 3 * limits.IMPORT_BYTES + 1024
 
     text: Annotated[str, Meta(pattern=NO_NUL)]
-    """A stat block in English or French, or the JSON that Foundry exports for a D6 actor. At most 1 MiB."""
+    """A stat block in English or French (64 KiB at most), or the JSON that Foundry exports for a D6 actor (1 MiB)."""
 
     def answer(self) -> D6Import:
-        if len(self.text.encode()) > limits.IMPORT_BYTES:
+        text = self.text.lstrip("\ufeff \t\r\n")
+        if len(self.text.encode()) > (limits.IMPORT_BYTES if text.startswith("{") else limits.STAT_BLOCK_BYTES):
             raise TooLarge(
                 "request_too_large",
-                "An import is 1 MiB at most. Paste one stat block, or the export of one Foundry actor.",
-                "Un import fait au plus 1 Mio. Collez un seul profil, ou l'export d'un seul acteur Foundry.",
+                "A stat block is 64 KiB at most, and a Foundry actor 1 MiB. Paste one character or one vehicle.",
+                "Un profil fait au plus 64 Kio, et un acteur Foundry 1 Mio. Collez un seul personnage ou véhicule.",
                 field="text",
             )
-        text = self.text.lstrip("\ufeff \t\r\n")
         return (foundry.read(text) if text.startswith("{") else stat_blocks.read(text)).finished()

@@ -1,0 +1,113 @@
+"""The store reads, keeps and decides by bytes."""
+
+import asyncio
+import threading
+
+import pytest
+
+from arbitre.domain.kernel import limits
+from arbitre.domain.kernel.refusal import Refusal
+from arbitre.domain.routing import order_for
+from arbitre.service.log import head as head_module
+from arbitre.service.log.views import ANYONE, Viewer
+from arbitre.service.postgres.migrate import migrate
+from arbitre.service.store import heads, paging, ranges, snapshots
+from arbitre.service.store.store import open_store
+from arbitre.service.store.submission import Submission
+from tests.postgres import new_database
+from tests.store.test_long_sessions import add_sheets, opened
+
+NOTE = {"text": "x" * 5_000}
+"""Its entry takes a little over twice that."""
+
+
+@pytest.fixture(scope="module")
+def url(postgres_url):
+    url = new_database(postgres_url)
+    migrate(url)
+    return url
+
+
+def in_store(url, check):
+    async def run():
+        async with open_store(url) as store:
+            session = await opened(store)
+
+            async def play(path, body):
+                return (await store.submit(Submission(session, order_for("mj", path, body)))).head
+
+            await check(store, play)
+
+    asyncio.run(run())
+
+
+def test_reads_end_at_their_bytes_and_miss_nothing(url, monkeypatch):
+    monkeypatch.setattr(paging, "_MOST_BYTES", 25_000)
+    monkeypatch.setattr(limits, "PAGE_BYTES", 25_000)
+    monkeypatch.setattr(ranges, "MOST_BYTES", 60_000)
+
+    async def check(store, play):
+        for _ in range(10):
+            head = await play("/notes", NOTE)
+        for asked, seqs in (({}, [2, 3, 4, 5]), ({"before": 12}, [8, 9, 10, 11])):
+            assert [entry.header.seq for entry in await store.log.page(head, ANYONE, 1, 500, **asked)] == seqs
+        assert [len(page) async for page in store.log.exported(head, ANYONE)] == [5, 4, 2]
+        viewer = Viewer(ANYONE, head.state)
+        (found,) = (await store.log.ranges_holding(head, viewer, [5, 6])).ranges
+        assert [entry.header.seq for entry in found.entries] == [1, 2, 3, 4, 5, 6]
+        with pytest.raises(Refusal, match="MiB of the log"):
+            await store.log.ranges_holding(head, viewer, [7])
+
+    in_store(url, check)
+
+
+def test_a_correction_reaches_back_a_number_of_bytes(url, monkeypatch):
+    monkeypatch.setattr(snapshots, "EVERY", 2)
+    monkeypatch.setattr(limits, "CORRECTION_BYTES", 35_000)
+
+    async def check(store, play):
+        for _ in range(5):
+            await play("/notes", NOTE)
+        with pytest.raises(Refusal) as refused:
+            await play("/voids", {"seq": 2, "reason": "no"})
+        assert refused.value.code == "too_far_back"
+        assert (await play("/voids", {"seq": 3, "reason": "no"})).seq == 7
+
+    in_store(url, check)
+
+
+def test_only_corrections_and_long_commands_are_decided_in_a_thread(url, monkeypatch):
+    on_the_loop, decide = [], head_module.decide
+    main = threading.current_thread()
+    monkeypatch.setattr(
+        head_module, "decide", lambda *given: on_the_loop.append(threading.current_thread() is main) or decide(*given)
+    )
+
+    async def check(store, play):
+        on_the_loop.clear()
+        await play("/rolls", {"notation": "d6"})
+        await play("/voids", {"seq": 2, "reason": "no"})
+        await play("/rolls", {"notation": "d6"})
+        for _ in range(2):
+            await play("/rolls", {"notation": "20#200d6"})
+        assert on_the_loop == [True, False, True, True, False]
+
+    in_store(url, check)
+
+
+def test_the_cache_counts_bytes_and_soon_drops_a_head_that_fills_it(url, monkeypatch):
+    monkeypatch.setattr(heads, "CACHED_BYTES", 40_000)
+
+    async def check(store, play):
+        small = await opened(store)
+        await add_sheets(store, small, 3)
+        skills = [{"name": f"{n}".ljust(200, "x"), "code": "4D", "attribute": "strength"} for n in range(50)]
+        large = (await play("/d6/characters", {"name": "A", "skills": skills})).session
+        for session in (large, small):
+            await store.heads.fresh(session)
+        assert store.heads.peek(large).state.size < store.heads.peek(small).state.size
+        monkeypatch.setattr(heads, "IDLE_SECONDS", -1)
+        await store.heads.fresh(small)
+        assert (store.heads.peek(large), bool(store.heads.peek(small))) == (None, True)
+
+    in_store(url, check)
