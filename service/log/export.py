@@ -3,6 +3,7 @@
 import codecs
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from io import BytesIO
 from itertools import chain
 from typing import BinaryIO
@@ -10,13 +11,14 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Raw, Struct
 
-from arbitre.domain.kernel.canonical import canonical
+from arbitre.domain.kernel.canonical import canonical, digest
 from arbitre.domain.kernel.words import Lang, excerpt
 
 FORMAT = "arbitre-log/1"
 _PIECE = 2**16
 _PADDING = "\x1a\x00 \t\r\n"
 """With a DOS end-of-file mark, and the zeros that some tools add."""
+_PACKINGS = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 
 
 def opening(seat: str) -> bytes:
@@ -76,6 +78,11 @@ def read_export(data: bytes | BinaryIO) -> Export:
 def _utf8(file: BinaryIO) -> bytearray:
     """Read in pieces: as one string, a single emoji would make every character take four bytes."""
     start = file.read(_PIECE)
+    if packing := next((name for mark, name in _PACKINGS.items() if start.startswith(mark)), None):
+        raise NotALog(
+            f"The file is compressed with {packing}. Unpack it, or download the export again.",
+            f"Le fichier est compressé avec {packing}. Décompressez-le, ou téléchargez de nouveau l'export.",
+        )
     pieces = chain([start], iter(lambda: file.read(_PIECE), b""))
     document = bytearray()
     for text in codecs.iterdecode(pieces, json.detect_encoding(start)):
@@ -114,6 +121,15 @@ def _require_format(label: _Label) -> None:
         f'This JSON is not an Arbitre export: it has no "format": "{FORMAT}".',
         f'Ce JSON n\'est pas un export d\'Arbitre : il n\'a pas de "format": "{FORMAT}".',
     )
+
+
+def garbled(body: bytes, its_digest: str) -> bool:
+    """Whether it is the true body as Windows PowerShell's `>` saves it: read in a code page, and written anew."""
+    for code_page in ("cp850", "cp437", "cp1252", "latin-1"):
+        with suppress(UnicodeError):
+            if digest(body.decode().encode(code_page)) == its_digest:
+                return True
+    return False
 
 
 def _unparsable(error: Exception) -> NotALog:

@@ -13,7 +13,7 @@ from arbitre.domain.kernel.words import Lang, excerpt
 from arbitre.service.log.audit import Auditor, Finding
 from arbitre.service.log.chain import Chain, new_faces
 from arbitre.service.log.entry import Body, Header
-from arbitre.service.log.export import Export
+from arbitre.service.log.export import Export, garbled
 from arbitre.service.log.receipts import parse_receipt
 from arbitre.service.log.retrial_audit import last_of_retrial
 
@@ -101,6 +101,10 @@ class Verification:
         else:
             self._count_dice(header.seat, body)
         faults = self.chain.follow(header, hash, body, body_digest)
+        if body and body_digest != header.digest and garbled(canonical(loose.body), header.digest):
+            en = "its accents were garbled when the file was saved: download it again with a browser or `curl -o`"
+            fr = "ses accents ont été abîmés à l'enregistrement : téléchargez de nouveau l'export dans un navigateur"
+            faults.append(self.lang(en, fr))
         if judging:
             self.findings.append(self.auditor.judge(header, body, faults))
         else:

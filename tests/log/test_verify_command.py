@@ -42,13 +42,15 @@ def test_an_export_verifies_however_it_was_saved(saved):
         (EXPORT[:-300], "cut short"),
         (PRETTY.encode("utf-16")[:1001], "cut short"),
         (b"<!doctype html>", "not JSON"),
-        (gzip.compress(EXPORT), "not text"),
+        (gzip.compress(EXPORT), "compressed with gzip"),
+        (b"PK\x03\x04\x14\0\0\0", "compressed with zip"),
+        (PRETTY.encode("cp1252", "replace"), "not text"),
         (b"[1, 2]", "not an Arbitre export"),
         (b'{"name": "package"}', "not an Arbitre export"),
         (b'{"code": "missing_token", "detail": "Send a token."}', "Send a token."),
         (b'{"a":' * 100_000, "JSON"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_that_is_not_a_log_exits_2_with_the_cause(data, cause):
     result = run(data)
@@ -82,6 +84,14 @@ def test_a_changed_entry_exits_1_and_is_named():
     result = run(EXPORT.replace(b"psst", b"hush"))
     assert result.exit_code == 1
     assert "Entry 7 FAILED: its body does not match its digest" in result.output
+
+
+@pytest.mark.parametrize("code_page", ["cp850", "cp437", "latin-1"])
+def test_accents_that_powershell_garbled_are_named_as_the_cause(code_page):
+    result = run(EXPORT.decode(code_page).replace("\n", "\r\n").encode("utf-16"))
+    assert result.exit_code == 1
+    assert "Entry 4 FAILED: its body does not match its digest; its accents were garbled" in result.output
+    assert "garbled" not in run(EXPORT.replace("É".encode(), "È".encode())).output
 
 
 def test_a_receipt_that_does_not_fit_exits_1():
