@@ -80,7 +80,10 @@ def planned(decision: D6Decision, build: Callable[["Planner"], T]) -> T:
     first = Planner(decision, strict=True)
     plans = build(first)
     first.check_points()
-    return build(Planner(decision, strict=False)) if first.met_a_sheet else plans
+    # With nothing hidden, the second plan would be the first. The entry rests on the sheets either way.
+    if all((decision.get(Sheet, id), decision.get(Health, id)) == seen for id, seen in first.sheets_met.items()):
+        return plans
+    return build(Planner(decision, strict=False))
 
 
 def as_seen(decision: D6Decision, build: Callable[["Planner"], T]) -> T:
@@ -96,7 +99,7 @@ class Planner:
         self.decision = decision
         self.options = decision.options
         self.strict = strict
-        self.met_a_sheet = False
+        self.sheets_met: dict[str, tuple[Sheet | None, Health | None]] = {}
         self._spending: list[tuple[Party, D6Throw, str]] = []
 
     def refuse(self, refusal: Refusal) -> None:
@@ -111,9 +114,8 @@ class Planner:
         character = decision.own_character(id, field) if acting else decision.character(id, field)
         if decision.acts_for(character.seat):
             decision.concerns(character.seat)
-        self.met_a_sheet = True
         read = decision.seen.get if self.strict else decision.get
-        sheet, state = read(Sheet, id), read(Health, id)
+        sheet, state = self.sheets_met[id] = read(Sheet, id), read(Health, id)
         if decision.secret and sheet is None:
             raise Forbidden(
                 "hidden_sheet",
