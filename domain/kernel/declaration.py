@@ -13,7 +13,7 @@ from arbitre.domain.kernel.envelope import ENVELOPE
 from arbitre.domain.kernel.fields import Input, Output
 from arbitre.domain.kernel.records import Record
 from arbitre.domain.kernel.routes import Calculation, CommandRoute, Question, Route
-from arbitre.domain.kernel.words import one_line
+from arbitre.domain.kernel.words import Lang, one_line
 
 _ID = re.compile(r"(?=.{1,32}$)[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _SEGMENTS = re.compile(r"(/([A-Za-z0-9_-]+|{[a-z_]+}))+")
@@ -29,7 +29,14 @@ class BrokenPlugin(Exception):
 
     def __init__(self, package: str, cause: BaseException) -> None:
         why = str(cause) if isinstance(cause, Misdeclared) else f"{type(cause).__name__}: {cause}"
-        super().__init__(one_line(f"The plug-in {package} cannot be used: {why.rstrip('.')}. Mend or uninstall it."))
+        self._package, self._why = package, why.rstrip(".")
+        super().__init__(self.sentence(Lang.EN))
+
+    def sentence(self, lang: Lang) -> str:
+        """The cause is for its author, and stays in English."""
+        en = f"The plug-in {self._package} cannot be used: {self._why}. Mend or uninstall it."
+        fr = f"L'extension {self._package} est inutilisable : {self._why}. Réparez-la ou désinstallez-la."
+        return one_line(lang(en, fr))
 
 
 @contextmanager

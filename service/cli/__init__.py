@@ -5,6 +5,7 @@ import platform
 import click
 
 from arbitre.domain.kernel.declaration import BrokenPlugin
+from arbitre.domain.kernel.words import Lang
 from arbitre.service.cli import discord_bot, hosting, offline, upkeep
 
 
@@ -30,7 +31,7 @@ def main(context: click.Context) -> None:
 
             check_plugins()
     except BrokenPlugin as error:
-        raise _CannotStart(str(error)) from error
+        raise _CannotStart(error.sentence(Lang(offline.language_of_terminal()))) from error
 
 
 @main.command()

@@ -26,7 +26,7 @@ OUT_OF_MEMORY = 5
 INTERRUPTED = 130
 
 
-def _language_of_terminal() -> str:
+def language_of_terminal() -> str:
     locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or ""
     return "fr" if locale.startswith("fr") else "en"
 
@@ -34,7 +34,7 @@ def _language_of_terminal() -> str:
 lang_option = click.option(
     "--lang",
     type=click.Choice(["en", "fr"], case_sensitive=False),
-    default=_language_of_terminal,
+    default=language_of_terminal,
     callback=lambda context, option, value: Lang(value),
     help="Default: French in a French locale, else English.",
 )

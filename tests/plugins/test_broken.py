@@ -44,6 +44,13 @@ def stopped(result):
     return line
 
 
+def test_the_line_is_french_in_a_french_locale(installed, tmp_path):
+    env = variant(installed, tmp_path, then="import nowhere") | {"LC_ALL": "fr_FR.UTF-8", "PYTHONUTF8": "1"}
+    result = arbitre("verify", __file__, env=env)
+    assert result.returncode == 4
+    assert "L'extension arbitre-roll-under est inutilisable : ModuleNotFoundError" in result.stderr
+
+
 @pytest.mark.parametrize("cause", FAULTS)
 def test_the_line_names_the_package_and_the_cause(cause, installed, tmp_path):
     replaced, then = FAULTS[cause]
