@@ -11,15 +11,26 @@ COPY openapi openapi
 COPY service service
 RUN /opt/venv/bin/pip install --no-deps .
 
+FROM node:22-bookworm-slim AS verifier
+RUN apt-get update && apt-get install --yes --no-install-recommends python3-venv
+WORKDIR /src
+COPY run requirements.txt ./
+COPY clients/verifier/runtime clients/verifier/runtime
+COPY domain domain
+COPY service service
+RUN python3 run verifier
+
 # This image holds no PostgreSQL: give it ARBITRE_DATABASE_URL, as compose.yaml does.
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --user-group --create-home arbitre \
     && install -d -o arbitre -g arbitre -m 700 /var/lib/arbitre
 COPY --from=build /opt/venv /opt/venv
+COPY --from=verifier /src/build/verifier /opt/verifier
 ENV PATH=/opt/venv/bin:$PATH \
     ARBITRE_HOST=0.0.0.0 \
     ARBITRE_PORT=8000 \
-    ARBITRE_DATA_DIR=/var/lib/arbitre
+    ARBITRE_DATA_DIR=/var/lib/arbitre \
+    ARBITRE_VERIFIER_DIR=/opt/verifier
 USER 10001:10001
 VOLUME /var/lib/arbitre
 EXPOSE 8000

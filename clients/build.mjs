@@ -33,6 +33,13 @@ const BUNDLES = [
     copies: { "index.html": "table/index.html", "icon.svg": "table/icon.svg" },
     options: { loader: { ".woff2": "file" }, assetNames: "[name]", jsx: "automatic", jsxImportSource: "preact" },
   },
+  {
+    // Half of a site: `./run verifier` adds Python to it.
+    folder: "verifier",
+    entries: { verifier: "verifier/main.tsx", worker: "verifier/worker.ts" },
+    copies: { "index.html": "verifier/index.html", "icon.svg": "table/icon.svg", "LICENSE.txt": "../LICENSE" },
+    options: { loader: { ".woff2": "file" }, assetNames: "[name]", jsx: "automatic", jsxImportSource: "preact" },
+  },
 ];
 
 for (const { folder, entries, copies = {}, options = {} } of BUNDLES) {

@@ -26,3 +26,5 @@ class Settings(msgspec.Struct, frozen=True):
     webhooks: bool = False
     # The networks that webhooks may reach although they are not public.
     webhook_networks: tuple[str, ...] = ()
+    # What `./run verifier` builds, to serve at /verifier/. It may be missing, or appear later.
+    verifier_dir: str | None = None

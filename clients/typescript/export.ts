@@ -115,7 +115,7 @@ async function textOf(file: Exclude<ExportFile, string>, say: Say): Promise<stri
 }
 
 /** JSON starts with ASCII, so with no byte order mark the zeros give the encoding away. */
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string {
   const [a, b, c, d] = bytes;
   const little = (a === 0xff && b === 0xfe) || (a !== 0 && b === 0);
   const big = (a === 0xfe && b === 0xff) || a === 0;

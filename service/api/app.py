@@ -16,7 +16,7 @@ from litestar.middleware.compression import CompressionMiddleware
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from arbitre.service.api import problems, vtts, web
+from arbitre.service.api import problems, verifier_site, vtts, web
 from arbitre.service.api.context import RequestContext, UnknownSession
 from arbitre.service.api.cors import Cors
 from arbitre.service.api.head_requests import AnswersHead
@@ -78,6 +78,8 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
         route_handlers=[
             *(_handler(operation, settings) for operation in OPERATIONS),
             Router("/", route_handlers=files, middleware=[_compressing]),
+            # Its files would hold up the event loop, so it compresses them itself, once and in a thread.
+            *verifier_site.handlers(settings.verifier_dir),
         ],
         lifespan=[with_store],
         exception_handlers={Exception: _answer},

@@ -108,6 +108,7 @@ database_url_option = _option("--database-url", "Use this PostgreSQL server inst
     show_envvar=True,
     help="Let webhooks reach this private address or network too. Repeat it, or use commas.",
 )
+@_option("--verifier-dir", "Serve at /verifier/ the site that `./run verifier` built in this folder.", metavar="DIR")
 def serve(**settings: Any) -> None:
     """Migrate the database and serve the API."""
     from arbitre.service.server.serve import ServeError

@@ -1,11 +1,12 @@
-"""A receipt is the host's signature on an entry, and so on the whole log up to it."""
+"""A receipt is the host's signature on an entry, and so on the whole log up to it.
+
+PyNaCl is imported where it is used, since the browser's verifier runs this module without it.
+"""
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
-from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
-from nacl.exceptions import BadSignatureError
-from nacl.signing import VerifyKey
 
 from arbitre.domain.kernel.text import ascii_lower, spaced
 
@@ -13,10 +14,17 @@ _RECEIPT = re.compile(r"arbitre1\.([0-9a-f-]{36})\.([1-9][0-9]{0,15})\.([0-9a-f]
 # What a chat or a mail client leaves around a pasted line, or puts inside it when it wraps.
 _NOISE = re.compile(r"[\u00ad\u200b-\u200d\u2060\ufeff]")
 _WRAPPING = "\"'`<>«»“”.,;()[]"
+_SIGNATURE_BYTES = 64
+
+SignatureCheck = Callable[[str, str, str], bool]
+"""Takes a signature in hex, the claim, and a public key in hex."""
 
 
 class Signer:
     def __init__(self, signing_seed: bytes) -> None:
+        from nacl.bindings import crypto_sign, crypto_sign_seed_keypair
+
+        self._sign = crypto_sign
         public, self._secret = crypto_sign_seed_keypair(signing_seed)
         self.public_key: str = public.hex()
 
@@ -25,7 +33,7 @@ class Signer:
         return f"{claim}.{self.signature(claim)}"
 
     def signature(self, claim: str) -> str:
-        return crypto_sign(claim.encode(), self._secret)[:crypto_sign_BYTES].hex()
+        return self._sign(claim.encode(), self._secret)[:_SIGNATURE_BYTES].hex()
 
 
 class Receipt(Struct, frozen=True):
@@ -35,12 +43,22 @@ class Receipt(Struct, frozen=True):
     signature: str
 
     def signed_by(self, public_key: str) -> bool:
-        claim = _claim(self.session, self.seq, self.hash).encode()
-        try:
-            VerifyKey(bytes.fromhex(public_key)).verify(claim, bytes.fromhex(self.signature))
-        except (BadSignatureError, ValueError):
-            return False
-        return True
+        return is_signature(self.signature, _claim(self.session, self.seq, self.hash), public_key)
+
+
+def _by_libsodium(signature: str, claim: str, public_key: str) -> bool:
+    from nacl.exceptions import BadSignatureError
+    from nacl.signing import VerifyKey
+
+    try:
+        VerifyKey(bytes.fromhex(public_key)).verify(claim.encode(), bytes.fromhex(signature))
+    except (BadSignatureError, ValueError):
+        return False
+    return True
+
+
+is_signature: SignatureCheck = _by_libsodium
+"""The browser's verifier puts the JavaScript client's here."""
 
 
 def parse_receipt(text: str) -> Receipt | None:

@@ -3,20 +3,59 @@
 from collections.abc import Iterator
 
 import msgspec
+from msgspec import Struct
 
 from arbitre.domain.games.registry import RULESETS
-from arbitre.domain.kernel.words import Lang, excerpt
+from arbitre.domain.kernel.words import Lang, excerpt, one_line
 from arbitre.service.log.export import Export
 from arbitre.service.log.verifier import Report
 
 MOST_LISTED = 20
 
 
+class Summary(Struct, frozen=True):
+    """Its lines hold text from the log."""
+
+    facts: list[str]
+    doubts: list[str]
+    faults: list[str]
+    counts: str
+    conclusion: str
+    advice: str | None
+    """When the log holds, but no receipt was given. It has no full stop, so that a command can add its flag."""
+    missing_game: str | None
+
+
+def summary_of(export: Export, report: Report, receipts: int, lang: Lang) -> Summary:
+    """`receipts` is how many were given."""
+    total, count = len(report.findings), report.verdicts
+    advice = lang(
+        "To rule out a rewrite by the host, add a receipt kept earlier",
+        "Pour exclure une réécriture par l'hébergeur, ajoutez un reçu",
+    )
+    return Summary(
+        facts=[one_line(line) for line in _facts(report, lang)],
+        doubts=list(_listed(report, "unconfirmed", lang("is unconfirmed", "non confirmée"), lang)),
+        faults=[*_listed(report, "failed", lang("FAILED", "EN ÉCHEC"), lang), *report.faults],
+        counts=lang(
+            f"{total} entries: {count['verified']} verified, {count['sealed']} sealed, "
+            f"{count['unconfirmed']} unconfirmed, {count['failed']} failed",
+            f"Entrées : {total}. Vérifiées : {count['verified']}. Secrètes : {count['sealed']}. "
+            f"Non confirmées : {count['unconfirmed']}. En échec : {count['failed']}",
+        ),
+        conclusion=_conclusion(report, receipts, lang),
+        advice=advice if report.ok and not receipts else None,
+        missing_game=missing_game(export, lang),
+    )
+
+
 def lines(export: Export, report: Report, receipts: int, lang: Lang) -> Iterator[str]:
-    """`receipts` is how many were given. The lines hold text from the log."""
-    yield from _told(report, receipts, lang)
-    if missing := missing_game(export, lang):
-        yield missing
+    """For a terminal."""
+    told = summary_of(export, report, receipts, lang)
+    yield from (*told.facts, *told.doubts, *told.faults, told.counts)
+    yield f"{told.conclusion} {told.advice} {lang('with', 'avec')} --receipt." if told.advice else told.conclusion
+    if told.missing_game:
+        yield told.missing_game
 
 
 def not_checked(lang: Lang) -> str:
@@ -31,7 +70,7 @@ def status(report: Report) -> int:
     return 1 if report.failed else 3 if report.newer else 0
 
 
-def _told(report: Report, receipts: int, lang: Lang) -> Iterator[str]:
+def _facts(report: Report, lang: Lang) -> Iterator[str]:
     yield lang("Session ", "Partie ") + report.session
     yield lang("Key ", "Clé ") + report.public_key
     for seat, dice in report.dice.items():
@@ -39,31 +78,27 @@ def _told(report: Report, receipts: int, lang: Lang) -> Iterator[str]:
             f"Dice of {seat}: {dice.drawn} from its seeds, {dice.entered} entered by hand",
             f"Dés de {seat} : {dice.drawn} tirés de ses graines, {dice.entered} saisis à la main",
         )
-    for verdict, en, fr in (("unconfirmed", "is unconfirmed", "non confirmée"), ("failed", "FAILED", "EN ÉCHEC")):
-        findings = [finding for finding in report.findings if finding.verdict == verdict]
-        for finding in findings[:MOST_LISTED]:
-            yield lang(f"Entry {finding.seq} {en}: ", f"Entrée {finding.seq} {fr} : ") + "; ".join(finding.reasons)
-        if (others := len(findings) - MOST_LISTED) > 0:
-            yield lang(f"… and {others} more", f"… et {others} de plus")
-    yield from report.faults
-    total, count = len(report.findings), report.verdicts
-    yield lang(
-        f"{total} entries: {count['verified']} verified, {count['sealed']} sealed, "
-        f"{count['unconfirmed']} unconfirmed, {count['failed']} failed",
-        f"Entrées : {total}. Vérifiées : {count['verified']}. Secrètes : {count['sealed']}. "
-        f"Non confirmées : {count['unconfirmed']}. En échec : {count['failed']}",
-    )
+
+
+def _listed(report: Report, verdict: str, word: str, lang: Lang) -> Iterator[str]:
+    findings = [finding for finding in report.findings if finding.verdict == verdict]
+    for finding in findings[:MOST_LISTED]:
+        reasons = "; ".join(finding.reasons)
+        yield one_line(lang(f"Entry {finding.seq} {word}: {reasons}", f"Entrée {finding.seq} {word} : {reasons}"))
+    if (others := len(findings) - MOST_LISTED) > 0:
+        yield lang(f"… and {others} more", f"… et {others} de plus")
+
+
+def _conclusion(report: Report, receipts: int, lang: Lang) -> str:
     if report.failed:
-        yield lang("FAILED: this log does not hold.", "ÉCHEC : ce journal ne tient pas.")
-    elif report.newer:
-        yield not_checked(lang)
-    elif receipts:
-        yield lang("OK: the log holds, and so does each receipt given.", "OK : le journal tient, et chaque reçu aussi.")
-    else:
-        yield lang(
-            "OK: the log holds. To rule out a rewrite by the host, add a receipt kept earlier with --receipt.",
-            "OK : le journal tient. Pour exclure une réécriture par l'hébergeur, ajoutez un reçu avec --receipt.",
+        return lang("FAILED: this log does not hold.", "ÉCHEC : ce journal ne tient pas.")
+    if report.newer:
+        return not_checked(lang)
+    if receipts:
+        return lang(
+            "OK: the log holds, and so does each receipt given.", "OK : le journal tient, et chaque reçu aussi."
         )
+    return lang("OK: the log holds.", "OK : le journal tient.")
 
 
 def missing_game(export: Export, lang: Lang) -> str | None:

@@ -48,7 +48,8 @@ def source(outside):
         for name in names.split():
             assert f"!{name}" in (ROOT / ".dockerignore").read_text().splitlines()
             if (ROOT / name).is_dir():
-                shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("node_modules"))
+                unwanted = shutil.ignore_patterns("node_modules")
+                shutil.copytree(ROOT / name, folder / name, ignore=unwanted, dirs_exist_ok=True)
             else:
                 shutil.copy(ROOT / name, folder)
     for name in ("domain/later/__init__.py", "service/later/fonts.v2/serif.woff2"):

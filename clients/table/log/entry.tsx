@@ -162,7 +162,11 @@ function Marks({ entry }: { entry: EntryView }) {
 }
 
 /** The entry that this one replaces. */
-export function Lineage({ entry: { amends, follow_up, redoes, reason } }: { entry: EntryView }) {
+export function Lineage({
+  entry: { amends, follow_up, redoes, reason },
+}: {
+  entry: Pick<EntryView, "amends" | "redoes" | "reason"> & { follow_up?: unknown };
+}) {
   const earlier = amends ?? redoes;
   if (!earlier) return null;
   if (follow_up) return <Badge>{say(`completes ${earlier}`, `complète le ${earlier}`)}</Badge>;

@@ -15,7 +15,13 @@ const verdictName = glossary({
   unconfirmed: ["unconfirmed", "non confirmées"],
   failed: ["failed", "en défaut"],
 });
-const TONES = { checked: "good", sealed: "secret", unconfirmed: "warn", failed: "bad" };
+const TONES: Record<string, string> = {
+  checked: "good",
+  verified: "good",
+  sealed: "secret",
+  unconfirmed: "warn",
+  failed: "bad",
+};
 
 export function ReportView({ report, children }: { report: Report; children?: ComponentChildren }) {
   const { ok, findings, counts, faults } = report;
@@ -48,13 +54,7 @@ export function ReportView({ report, children }: { report: Report; children?: Co
         </div>
       </div>
       {children}
-      <ol class="cells" aria-hidden="true">
-        {findings.slice(from, from + MOST_CELLS).map(({ seq, verdict }) => (
-          <li class={TONES[verdict]} data-verdict={verdict}>
-            {seq}
-          </li>
-        ))}
-      </ol>
+      <Cells findings={findings.slice(from, from + MOST_CELLS)} />
       <p class="row">
         {verdictName.options().map(({ value, label }) => (
           <span class={`badge ${counts[value] ? TONES[value] : ""}`}>
@@ -87,6 +87,18 @@ export function ReportView({ report, children }: { report: Report; children?: Co
         <code>{report.publicKey}</code>
       </p>
     </div>
+  );
+}
+
+export function Cells({ findings }: { findings: { seq: number; verdict: string }[] }) {
+  return (
+    <ol class="cells" aria-hidden="true">
+      {findings.map(({ seq, verdict }) => (
+        <li class={TONES[verdict]} data-verdict={verdict}>
+          {seq}
+        </li>
+      ))}
+    </ol>
   );
 }
 

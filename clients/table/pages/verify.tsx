@@ -1,22 +1,16 @@
 /** Verifying with this browser's own code: the live log, or an exported file. */
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { keptReceipts, parseReceipt, readExport, verifyExport } from "../../typescript/index.ts";
 import { Refused } from "../kit/command.tsx";
 import { Copy, Takeaway } from "../kit/copy.tsx";
-import { Act, Card, Fold, Icon, Meter, Notice, TextField, useFetched, useTable } from "../kit/index.ts";
+import { Act, Card, Fold, Icon, Notice, TextField, useFetched, useTable } from "../kit/index.ts";
 import { ReadAll } from "../log/log.tsx";
-import { count, language, number, say } from "../words.ts";
+import { count, language, say } from "../words.ts";
 import { TopBar } from "./frame.tsx";
+import { DropZone, Progress, exportName, receiptsIn, useDrop } from "./log-files.tsx";
 import { ReportView } from "./report.tsx";
-
-/** The receipts in a pasted conversation. One that is cut is kept, to be reported. */
-function receiptsIn(pasted: string): string[] {
-  const pieces = pasted.split(/(?=arbitre1\.)/i).filter((piece) => /^arbitre1\./i.test(piece));
-  const whole = /^arbitre1\.[\w-]{36}\.\d+\.\w{64}\.\w{128}/i;
-  const receipts = pieces.map((piece) => whole.exec(piece.replace(/\s/g, ""))?.[0] ?? piece);
-  return receipts.length || !pasted.trim() ? receipts : [pasted];
-}
+import { WholeVerifier } from "./whole-verifier.tsx";
 
 function Pasted(props: { value: string; onChange(value: string): void }) {
   return (
@@ -26,23 +20,11 @@ function Pasted(props: { value: string; onChange(value: string): void }) {
   );
 }
 
-function Progress({ done, total }: { done: number; total: number }) {
-  const label = say(
-    `Checking entry ${number(done)} of ${number(total)}…`,
-    `Contrôle de l'entrée ${number(done)} sur ${number(total)}…`,
-  );
-  return (
-    <div class="stack tight">
-      <p>{label}</p>
-      <Meter label={say("Checked", "Contrôlé")} value={done} max={total} tone="good" />
-    </div>
-  );
-}
-
 export function VerifyView() {
   return (
     <>
       <Live />
+      <WholeVerifier />
       <SameLog />
       <Keepsakes />
       <FileCheck />
@@ -146,10 +128,9 @@ function Keepsakes() {
   const { value: info = seat.info } = useFetched((signal) => seat.refresh(signal), [seq]);
   const download = async () => {
     const url = URL.createObjectURL(await seat.export());
-    const name = info.name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60);
     Object.assign(document.createElement("a"), {
       href: url,
-      download: `arbitre-${name}-${info.last_seq}.json`,
+      download: exportName(info),
     }).click();
     setTimeout(() => URL.revokeObjectURL(url), 60_000);
   };
@@ -182,28 +163,13 @@ function Keepsakes() {
   );
 }
 
-/** A file may be dropped anywhere: one that missed the mark would replace the page. */
-function useDrop(onFile: (file: File) => void): void {
-  useEffect(() => {
-    const handle = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      const file = event.dataTransfer.files[0];
-      if (event.type === "drop" && file) onFile(file);
-    };
-    const stopper = new AbortController();
-    for (const type of ["dragover", "drop"] as const) addEventListener(type, handle, { signal: stopper.signal });
-    return () => stopper.abort();
-  }, []);
-}
-
 let chosenFiles = 0;
 
 function FileCheck() {
   const [chosen, setChosen] = useState<{ file: File; id: number }>();
   const [pasted, setPasted] = useState("");
   const [progress, setProgress] = useState({ done: 0, total: 0 });
-  const choose = (file: File | undefined) => file && setChosen({ file, id: ++chosenFiles });
+  const choose = ([file]: File[]) => file && setChosen({ file, id: ++chosenFiles });
   useDrop(choose);
   const { value, error, loading } = useFetched(
     async () => {
@@ -229,20 +195,7 @@ function FileCheck() {
         "Il est lu dans ce navigateur, et n'est envoyé nulle part.",
       )}
     >
-      <label class="drop">
-        <Icon name="log" />
-        <b>
-          {chosen?.file.name ?? say("Drop an export here, or choose one", "Déposez un export ici, ou choisissez-le")}
-        </b>
-        <input
-          type="file"
-          onChange={({ currentTarget }) => {
-            choose(currentTarget.files?.[0]);
-            // The same file, edited, can then be chosen again.
-            currentTarget.value = "";
-          }}
-        />
-      </label>
+      <DropZone name={chosen?.file.name} onFiles={choose} />
       {chosen && loading && <Progress {...progress} />}
       {!loading && error && <Refused error={error} />}
       {!loading && value && (

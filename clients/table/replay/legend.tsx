@@ -3,8 +3,10 @@
 import type { ComponentChildren } from "preact";
 import { Die, Fold } from "../kit/index.ts";
 import { say } from "../words.ts";
+import type { ReplayStep } from "./step.tsx";
 
-export function Legend({ wild }: { wild: boolean }) {
+export function Legend({ steps }: { steps: ReplayStep[] }) {
+  const wild = steps.some(({ throws }) => throws.some(({ dice }) => dice.some(({ role }) => role === "wild")));
   const mark = (look: string) => (
     <span class="marks">
       <i class={look} />

@@ -7,18 +7,16 @@ import type { Game } from "../game.ts";
 import { Refused } from "../kit/command.tsx";
 import { Card, Empty, Notice, Select, useFetched, useTable } from "../kit/index.ts";
 import { ReadAll } from "../log/log.tsx";
+import { wasNoMistake } from "../log/standing.ts";
 import { WHOLE_LOG, go, replayHref } from "../route.ts";
 import type { Table } from "../store.ts";
 import { say } from "../words.ts";
 import { DiceChart } from "./dice-chart.tsx";
 import { Legend } from "./legend.tsx";
-import { type Scope, stepsOf } from "./scope.ts";
+import { type Scope, stepsOf, stretchOf } from "./scope.ts";
 import { Sharing } from "./sharing.tsx";
-import { Changes, Step } from "./step.tsx";
+import { Aftermath, type ReplayStep, Step } from "./step.tsx";
 import { Timeline } from "./timeline.tsx";
-
-/** The whole log is read in stretches of this many entries. */
-const STRETCH = 100;
 
 /** The fights, the latest first, each with the last entry that bears on it. */
 function fightsOf(table: Table, game: Game): Map<string, { name: string; last: number }> {
@@ -80,8 +78,7 @@ function Replay(props: {
   const table = useTable();
   const [openedAt] = useState(table.seq);
   const wanted = Math.min(props.wanted ?? (fight ? 0 : openedAt), table.seq);
-  const after = Math.floor((wanted - 1) / STRETCH) * STRETCH;
-  const scope: Scope = fight ? { fight } : { range: { after, until: Math.min(after + STRETCH, table.seq) } };
+  const scope: Scope = fight ? { fight } : { range: stretchOf(wanted, table.seq) };
   const {
     value: steps = [],
     error,
@@ -105,14 +102,12 @@ function Replay(props: {
     [seq],
     60,
   );
-  const goTo = (to: number) => {
-    toTopOfStep();
-    go(replayHref(table.info.id, fight, to), "replace");
-  };
+  const goTo = (to: number) => go(replayHref(table.info.id, fight, to), "replace");
+  const noMistake = ({ seq }: ReplayStep) => wasNoMistake(table, seq);
   return (
     <Card title={say("Replay", "Revoir")} aside={props.chooser} class="replay">
       {error && <Refused error={error} />}
-      {seq !== undefined && <Timeline {...{ seqs, index, steps }} onGo={goTo} />}
+      {seq !== undefined && <Timeline {...{ seqs, index, steps }} wasNoMistake={noMistake} onGo={goTo} />}
       {sealed && (
         <Notice tone="secret">
           {say(
@@ -126,6 +121,7 @@ function Replay(props: {
         <>
           <Step
             step={step}
+            wasNoMistake={noMistake}
             onGo={goTo}
             action={
               step.fields.length > 0 &&
@@ -139,17 +135,9 @@ function Replay(props: {
               ))
             }
           >
-            <section class="stack state" aria-busy={state.loading} hidden={!game.Summary && !step.changes.length}>
-              {game.Summary && <h3 class="eyebrow">{say("After this step", "Après cette étape")}</h3>}
-              {state.value && game.Summary && <game.Summary state={state.value} fight={fight} />}
-              {state.error && <Refused error={state.error} />}
-              {step.changes.length > 0 && <h3 class="eyebrow">{say("What changed", "Ce qui a changé")}</h3>}
-              {step.changes.length > 0 && <Changes step={step} />}
-            </section>
+            <Aftermath {...{ step, game, fight, state }} />
           </Step>
-          <Legend
-            wild={steps.some(({ throws }) => throws.some(({ dice }) => dice.some(({ role }) => role === "wild")))}
-          />
+          <Legend steps={steps} />
           <div class="row sharing">
             <Sharing {...scope} seq={step.seq} />
           </div>
@@ -157,14 +145,6 @@ function Replay(props: {
       )}
     </Card>
   );
-}
-
-/** On a phone the reader has scrolled to the end of the last step. */
-function toTopOfStep(): void {
-  const [step, bar] = [".replay .step", ".timeline"].map((part) =>
-    document.querySelector(part)?.getBoundingClientRect(),
-  );
-  if (step && bar && step.top < bar.bottom) scrollBy(0, step.top - bar.bottom - 8);
 }
 
 /** An address may end with a what-if to look at. It is opened once, and then leaves the address. */

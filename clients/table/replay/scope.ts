@@ -7,6 +7,14 @@ export interface Scope {
   range?: { after: number; until: number };
 }
 
+/** The whole log is read in stretches of this many entries. */
+const STRETCH = 100;
+
+export function stretchOf(seq: number, last: number): { after: number; until: number } {
+  const after = Math.floor((seq - 1) / STRETCH) * STRETCH;
+  return { after, until: Math.min(after + STRETCH, last) };
+}
+
 export async function stepsOf(
   seat: Seat,
   { fight, range }: Scope,

@@ -1,9 +1,10 @@
 /** One step of a replay: the dice, how they led to the outcome, the odds and the rules. */
 
 import type { ComponentChildren } from "preact";
-import { Badge, Fold, Icon, Notice, Odds, type Schemas, Throw, useTable } from "../kit/index.ts";
+import type { Game } from "../game.ts";
+import type { Fetched } from "../kit/fetched.ts";
+import { Badge, Fold, Icon, Notice, Odds, Refused, type Schemas, Throw } from "../kit/index.ts";
 import { Lineage } from "../log/entry.tsx";
-import { fateOf, wasNoMistake } from "../log/standing.ts";
 import { glossary, say, signed } from "../words.ts";
 
 export type ReplayStep = Schemas["ReplayStep"];
@@ -70,20 +71,42 @@ export function Changes({ step }: { step: ReplayStep }) {
   );
 }
 
+/** How things stand after the step, and what it changed. */
+export function Aftermath(props: { step: ReplayStep; game: Game; fight?: string; state: Fetched<unknown> }) {
+  const { step, game, fight, state } = props;
+  return (
+    <section class="stack state" aria-busy={state.loading} hidden={!game.Summary && !step.changes.length}>
+      {game.Summary && <h3 class="eyebrow">{say("After this step", "Après cette étape")}</h3>}
+      {Boolean(state.value) && game.Summary && <game.Summary state={state.value} fight={fight} />}
+      {state.error && <Refused error={state.error} />}
+      {step.changes.length > 0 && <h3 class="eyebrow">{say("What changed", "Ce qui a changé")}</h3>}
+      {step.changes.length > 0 && <Changes step={step} />}
+    </section>
+  );
+}
+
+/** On a phone the reader has scrolled to the end of the last step. */
+export function toTopOfStep(): void {
+  const [step, bar] = [".replay .step", ".timeline"].map((part) =>
+    document.querySelector(part)?.getBoundingClientRect(),
+  );
+  if (step && bar && step.top < bar.bottom) scrollBy(0, step.top - bar.bottom - 8);
+}
+
 interface Props {
   step: ReplayStep;
   /** Beside its heading. */
-  action: ComponentChildren;
+  action?: ComponentChildren;
+  /** True of a step that was only completed, or played again. */
+  wasNoMistake(voided: ReplayStep): boolean;
   onGo(seq: number): void;
   /** Beside the account, under the odds. */
   children: ComponentChildren;
 }
 
-export function Step({ step, action, onGo, children }: Props) {
-  const table = useTable();
+export function Step({ step, action, wasNoMistake, onGo, children }: Props) {
   const { dice, voided, reason } = step;
-  const [entry, fate] = [table.entry(step.seq), fateOf(table, step.seq)];
-  const mistaken = voided && !wasNoMistake(table, step.seq);
+  const mistaken = voided && !wasNoMistake(step);
   return (
     <article class={mistaken ? "step voided" : "step"} data-seq={step.seq}>
       <div class="stack">
@@ -98,7 +121,7 @@ export function Step({ step, action, onGo, children }: Props) {
           {dice?.rolls.some(({ entered }) => entered) && (
             <Badge tone="warn">{say("entered by hand", "saisi à la main")}</Badge>
           )}
-          {entry && <Lineage entry={entry} />}
+          <Lineage entry={step} />
           {step.opened && <Badge>{say("opened", "dévoilé")}</Badge>}
           <span class="step-action">{action}</span>
         </div>
@@ -109,9 +132,15 @@ export function Step({ step, action, onGo, children }: Props) {
         {voided && (
           <Notice tone={mistaken ? "bad" : undefined}>
             <p>{voided.text}</p>
-            {fate?.successor && (
-              <button class="small" onClick={() => onGo(fate.successor!)}>
-                {say(`Go to entry ${fate.successor}`, `Aller à l'entrée ${fate.successor}`)}
+            {voided.amended && (
+              <button
+                class="small"
+                onClick={() => {
+                  toTopOfStep();
+                  onGo(voided.seq);
+                }}
+              >
+                {say(`Go to entry ${voided.seq}`, `Aller à l'entrée ${voided.seq}`)}
               </button>
             )}
           </Notice>

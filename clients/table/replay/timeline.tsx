@@ -1,7 +1,6 @@
-import { Icon, useTable } from "../kit/index.ts";
-import { wasNoMistake } from "../log/standing.ts";
+import { Icon } from "../kit/index.ts";
 import { say } from "../words.ts";
-import type { ReplayStep } from "./step.tsx";
+import { type ReplayStep, toTopOfStep } from "./step.tsx";
 
 interface Props {
   /** The entries that can be stepped to. */
@@ -9,19 +8,23 @@ interface Props {
   index: number;
   /** Those of them that have been read. */
   steps: ReplayStep[];
+  wasNoMistake(voided: ReplayStep): boolean;
   onGo(seq: number): void;
 }
 
 /** Past this many steps, their marks would run together. */
 const MOST_MARKS = 80;
 
-export function Timeline({ seqs, index, steps, onGo }: Props) {
-  const table = useTable();
+export function Timeline({ seqs, index, steps, wasNoMistake, onGo }: Props) {
+  const goTo = (to: number) => {
+    toTopOfStep();
+    onGo(seqs[to]!);
+  };
   const last = seqs.length - 1;
   const button = (icon: "first" | "previous" | "next" | "last", to: number, name: string) => {
     const stuck = to === index || to < 0 || to > last;
     return (
-      <button class={`to-${icon}`} aria-label={name} aria-disabled={stuck} onClick={() => stuck || onGo(seqs[to]!)}>
+      <button class={`to-${icon}`} aria-label={name} aria-disabled={stuck} onClick={() => stuck || goTo(to)}>
         <Icon name={icon} />
       </button>
     );
@@ -29,7 +32,7 @@ export function Timeline({ seqs, index, steps, onGo }: Props) {
   const mark = (seq: number) => {
     const step = steps.find((each) => each.seq === seq);
     if (step?.type === "retrial") return "ruling";
-    if (step?.voided) return wasNoMistake(table, seq) ? "replaced" : "void";
+    if (step?.voided) return wasNoMistake(step) ? "replaced" : "void";
     return step?.throws.length ? (step.changes.length ? "decisive" : "rolled") : undefined;
   };
   const place = say(`Step ${index + 1} of ${seqs.length}`, `Étape ${index + 1} sur ${seqs.length}`);
@@ -48,7 +51,7 @@ export function Timeline({ seqs, index, steps, onGo }: Props) {
           min={0}
           max={last}
           value={index}
-          onInput={({ currentTarget }) => onGo(seqs[currentTarget.valueAsNumber]!)}
+          onInput={({ currentTarget }) => goTo(currentTarget.valueAsNumber)}
         />
       </div>
       {button("next", index + 1, say("Next step", "Étape suivante"))}
