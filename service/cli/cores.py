@@ -16,13 +16,12 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 
 from arbitre.domain.kernel import limits
 from arbitre.domain.kernel.words import Lang
 from arbitre.service.log.audit import Auditor, Finding
-from arbitre.service.log.entry import Body, Header
-from arbitre.service.log.export import Export
+from arbitre.service.log.export import Export, ExportedEntry
 from arbitre.service.log.verifier import Report, Verification
 
 STRETCH = 200
@@ -132,18 +131,13 @@ def _ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class _Exported(Struct):
-    header: Header
-    body: Body | None = None
-
-
 def _judged(stretches: list[bytes], taken: mmap.mmap, lang: Lang) -> Iterator[tuple[int, bytes]]:
     auditor, parent = Auditor(lang), multiprocessing.parent_process()
     for number, stretch in enumerate(stretches):
         if not (parent and parent.is_alive()):
             return
         judging = _take(taken, number)
-        entries = msgspec.json.decode(zlib.decompress(stretch), type=list[_Exported])
+        entries = msgspec.json.decode(zlib.decompress(stretch), type=list[ExportedEntry])
         if judging:
             yield number, msgspec.json.encode([auditor.judge(each.header, each.body, []) for each in entries])
         else:

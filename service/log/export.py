@@ -13,6 +13,7 @@ from msgspec import Raw, Struct
 
 from arbitre.domain.kernel.canonical import canonical, digest
 from arbitre.domain.kernel.words import Lang, excerpt
+from arbitre.service.log.entry import Body, Header
 
 FORMAT = "arbitre-log/1"
 _PIECE = 2**16
@@ -40,6 +41,11 @@ class Export(Struct, frozen=True):
     entries: list[Raw]
     """Left unparsed until each is checked, which keeps a long log small in memory."""
     receipt: str | None = None
+
+
+class ExportedEntry(Struct):
+    header: Header
+    body: Body | None = None
 
 
 class NotALog(Exception):

@@ -3,26 +3,20 @@
 from collections.abc import Iterator
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 from msgspec.structs import replace
 
 from arbitre.domain.kernel.records import Seat, State
 from arbitre.domain.kernel.words import Lang
 from arbitre.service.log.entry import Body, Header
-from arbitre.service.log.export import Export
+from arbitre.service.log.export import Export, ExportedEntry
 from arbitre.service.log.replay.frames import Frame, fight_of, frame_of
 from arbitre.service.log.replay.shapes import Replay, ReplayStep
 from arbitre.service.log.replay.steps import Narrator, changes_of, unknown_fight, voids_in
 from arbitre.service.log.verifier import Verification, withheld
 from arbitre.service.log.views import ANYONE, Viewer
 
-
-class _Exported(Struct):
-    header: Header
-    body: Body | None = None
-
-
-_read = msgspec.json.Decoder(_Exported).decode
+_read = msgspec.json.Decoder(ExportedEntry).decode
 
 
 class OfflineReplay:
@@ -109,7 +103,7 @@ def without_secrets(export: Export) -> Export:
     return replace(export, seat=ANYONE.id, entries=entries)
 
 
-def _readable(raw: Raw) -> _Exported | None:
+def _readable(raw: Raw) -> ExportedEntry | None:
     try:
         return _read(raw)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
