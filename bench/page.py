@@ -49,7 +49,8 @@ async def visit(browser: Browser, url: str, seat: Seat) -> Figures:
 
 async def measure(database_url: str) -> None:
     seats = {f"{size:,}": await build(database_url, campaign, size) for size in SIZES}
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    names = ("chromium", "chromium-browser", "google-chrome", "chromium-headless-shell")
+    program = next(filter(None, map(shutil.which, names)), None)
     with server(database_url) as running:
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(executable_path=program, args=["--no-proxy-server"])

@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.table import watch
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell is the same engine with no window to build for each context, which takes a second.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Names under .test lead to this machine, and no other leads anywhere. To Chromium they are not localhost, so a page
 # opened by one is as on plain http in a LAN: it has no crypto.subtle, crypto.randomUUID or clipboard.
 HOSTS = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"

@@ -14,6 +14,8 @@ EXAMPLES = ROOT / "clients" / "examples"
 STAND_INS = Path(__file__).with_name("stand_ins")
 KOTLINC = ROOT / ".tools" / "compilers" / "libexec" / "kotlin" / "bin" / "kotlinc"
 UV = ROOT / ".tools" / "uv" / "bin" / "uv"
+# A compiler ends before the JVM's optimiser and its concurrent collector have paid for themselves.
+SHORT_LIVED = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Xms1g"]
 SENT_BACK = """
 import type { DeJdrAllowedActions, DeJdrDeclareRequest, DeJdrReappearRequest } from "arbitre-sdk";
 declare const { character, round, actions, reappearanceChoices }: DeJdrAllowedActions;
@@ -96,7 +98,7 @@ def java(folder):
     # The generator's own jar holds Jackson and the annotations.
     jackson = max(ROOT.glob(".tools/openapi-generator-cli-*/*/openapi-generator.jar"))
     sources = [*(SDKS / "java" / "src" / "main").rglob("*.java"), EXAMPLES / "java" / "Fight.java"]
-    run("javac", "--release", "11", "-proc:none", "-cp", jackson, "-d", "classes", *sources, cwd=folder)
+    run("javac", *SHORT_LIVED, "--release", "11", "-proc:none", "-cp", jackson, "-d", "classes", *sources, cwd=folder)
     return ["java", "-cp", f"{folder}/classes:{jackson}", "Fight"]
 
 
@@ -106,7 +108,7 @@ def kotlin(folder):
         source.write_text(_for_okhttp_3(source.read_text(encoding="utf-8")), encoding="utf-8")
     jars = ":".join(f"/usr/share/java/{name}.jar" for name in ("okhttp", "okio", "gson"))
     sources = ["sdk", STAND_INS / "kotlin", EXAMPLES / "kotlin"]
-    options = ["-J-Xmx3g", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-include-runtime"]
+    options = [*SHORT_LIVED, "-J-Xmx3g", "-nowarn", "-include-runtime"]
     run(KOTLINC, *options, "-cp", jars, "-d", "fight.jar", *sources, cwd=folder)
     return ["java", "-cp", f"{folder}/fight.jar:{jars}", "FightKt"]
 
