@@ -100,7 +100,7 @@ def seat(case):
 def made_real(table, value, field=None, index=0):
     """A value that is no id and no entry's number is there to be refused, and stays."""
     if isinstance(value, dict):
-        return {name: made_real(table, part, name, index) for name, part in value.items()}
+        return table.completed(field, {name: made_real(table, part, name, index) for name, part in value.items()})
     if isinstance(value, list):
         return [made_real(table, part, field, index) for index, part in enumerate(value)]
     if field in ("seq", "at") and isinstance(value, str) and re.fullmatch("[1-9][0-9]{0,5}", value):

@@ -101,6 +101,13 @@ class Table:
                 return 1
         return value
 
+    def completed(self, field, value):
+        """An object whose fields must agree in a way that no schema can say."""
+        if value.get("squad") == "guards" and value.get("character") in tuple(CAST["d6"]):
+            return value | {"character": "guards-1"}
+        is_pool = self.game == "d6" and field in ("actor", "opponent", "damage", "resistance")
+        return value | {"code": "3D"} if is_pool and not value.keys() & {"code", "character", "weapon"} else value
+
     def character(self, id=None, index=0):
         cast = CAST[self.game]
         id = id if id in cast else list(cast)[index % len(cast)]

@@ -33,10 +33,16 @@ def allow_missing_bodies(document):
 def keep_common_fields_on_one_route(document):
     """The fields that any command may carry are one struct. Walking their bounds on each route would take minutes."""
     common = document["components"]["schemas"]["RollDiceRequest"]["properties"]
-    for body, schema in bodies(document):
-        properties, example = schema["properties"], body["content"]["application/json"]["example"]
+    # A command and its preview share a schema, and an example that no longer fits it would not be sent.
+    shown = {
+        (id(schema), name)
+        for body, schema in bodies(document)
+        for name in body["content"]["application/json"]["example"]
+    }
+    for _, schema in bodies(document):
+        properties = schema["properties"]
         for name in common:
-            if properties is not common and properties.get(name) == common[name] and name not in example:
+            if properties is not common and properties.get(name) == common[name] and (id(schema), name) not in shown:
                 del properties[name]
 
 
