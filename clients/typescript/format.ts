@@ -72,7 +72,12 @@ export function signedBy(receipt: Receipt, publicKey: string): boolean {
 
 export function isSignature(signature: string, claim: string, publicKey: string): boolean {
   try {
-    return ed25519.verify(hexToBytes(signature), utf8ToBytes(claim), hexToBytes(publicKey), { zip215: false });
+    const [bytes, key] = [hexToBytes(signature), hexToBytes(publicKey)];
+    // This library forgives a point with a small-order part, and libsodium does not: a host could then give receipts
+    // that hold here, and that `arbitre verify` refuses.
+    const point = ed25519.Point.fromBytes(bytes.subarray(0, 32));
+    const isPlain = !point.isSmallOrder() && point.isTorsionFree() && ed25519.Point.fromBytes(key).isTorsionFree();
+    return isPlain && ed25519.verify(bytes, utf8ToBytes(claim), key, { zip215: false });
   } catch {
     return false; // The key is not one.
   }

@@ -47,6 +47,7 @@ export const progress = new Signal<Progress | undefined>(undefined);
 const waiting = new Map<number, { resolve(answer: string): void; reject(error: Error): void }>();
 let worker: Worker | undefined;
 let asked = 0;
+let lastOpening = 0;
 
 function stop(cause: string): void {
   worker?.terminate();
@@ -82,10 +83,11 @@ export async function ask<Name extends keyof Questions>(
 ): Promise<ReturnType<Questions[Name]>> {
   if (file) {
     // Python cannot be interrupted, and the last file may be minutes from its end.
-    if (waiting.size && progress.value && progress.value.done < progress.value.total) stop("");
+    if (waiting.has(lastOpening)) stop("");
     progress.set(undefined);
   }
   const id = ++asked;
+  if (file) lastOpening = id;
   const answer = await new Promise<string>((resolve, reject) => {
     waiting.set(id, { resolve, reject });
     started().postMessage({ id, name, words, file } satisfies Question);
