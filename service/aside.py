@@ -5,8 +5,11 @@ import ctypes
 import gc
 import platform
 import sys
-from collections.abc import Callable
+import threading
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from msgspec import Struct
@@ -19,12 +22,29 @@ SHORT_BYTES = 32 * 1024
 LARGE_BYTES = 512 * 1024
 """What is made of more than this is worth freeing bit by bit."""
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+_FULL_COLLECTION_SECONDS = 60
+_thresholds: list[int] = []
 _FREEING = ThreadPoolExecutor(1, "freeing")
 
 
 async def aside(work: Callable[[], T], size: int | None = None) -> T:
     """`size` is the bytes that the work goes through. With none, it is taken to be long."""
-    return work() if size is not None and size <= SHORT_BYTES else await asyncio.to_thread(work)
+    if size is not None and size <= SHORT_BYTES:
+        return work()
+    with collecting_often():
+        return await asyncio.to_thread(work)
+
+
+@contextmanager
+def collecting_often() -> Iterator[None]:
+    """For the time of long work. Nothing else runs while the collector looks through what that has made."""
+    usual, *older = gc.get_threshold()
+    _thresholds.append(usual)
+    gc.set_threshold(min(usual, 2_000), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(_thresholds.pop(), *older)
 
 
 def let_go(*values: object) -> None:
@@ -54,9 +74,16 @@ def prepare_process() -> None:
     """For a process that serves: its threads must neither hold up the loop, nor keep the memory that they used."""
     # The loop lets go of the interpreter at each system call, and by default a busy thread then keeps it for 5 ms.
     sys.setswitchinterval(0.0002)
-    # Survivors are looked through in small lots, since nothing else runs meanwhile.
-    gc.set_threshold(gc.get_threshold()[0], 0, 100)
+    # Young objects are collected in small lots, and the others by the clock: long work would set that off each time.
+    gc.set_threshold(gc.get_threshold()[0], 0, 2**30)
+    threading.Thread(target=_collect_now_and_then, daemon=True).start()
     if platform.libc_ver()[0] == "glibc":
         # By default each thread has a heap of its own, which stays as large as its largest reply.
         for option, value in ((_ARENA_MAX, 1), (_MMAP_THRESHOLD, 2**20), (_TRIM_THRESHOLD, 4 * 2**20)):
             ctypes.CDLL(None).mallopt(option, value)
+
+
+def _collect_now_and_then() -> None:
+    while True:
+        time.sleep(_FULL_COLLECTION_SECONDS)
+        gc.collect()

@@ -10,6 +10,7 @@ from typing import TypeVar
 from litestar.types import Receive
 
 from arbitre.domain.kernel.refusal import Invalid
+from arbitre.service.aside import collecting_often
 from arbitre.service.log.replay.abandoning import ABANDONED
 
 T = TypeVar("T")
@@ -24,7 +25,8 @@ async def while_awaited(receive: Receive, work: Callable[[], T]) -> T:
     working = asyncio.get_running_loop().run_in_executor(_THREADS, variables.run, work)
     leaving = asyncio.create_task(_hung_up(receive))
     try:
-        await asyncio.wait((working, leaving), return_when=asyncio.FIRST_COMPLETED)
+        with collecting_often():
+            await asyncio.wait((working, leaving), return_when=asyncio.FIRST_COMPLETED)
         if working.done():
             return working.result()
         raise Invalid("cut_request", "The request was cut short.", "La requête a été coupée.")

@@ -1,6 +1,7 @@
 """Encoding a large reply in pieces. One call to the encoder would hold the interpreter, even from a thread."""
 
 from collections.abc import Iterator
+from io import BytesIO
 
 from msgspec import Raw, Struct, json
 from msgspec.structs import asdict, replace
@@ -15,7 +16,10 @@ _NO_STATE = ReplayState()
 
 
 def encoded(reply: Struct) -> bytes:
-    return b"".join(_pieces(reply))
+    # Unlike joining, this never holds the reply twice.
+    whole = BytesIO()
+    whole.writelines(_pieces(reply))
+    return whole.getvalue()
 
 
 def size_of(step: ReplayStep) -> int:

@@ -11,7 +11,7 @@ from arbitre.service.store.database import Pool
 from arbitre.service.store.loading import catch_up, load
 
 CACHED_SESSIONS = 4_000
-CACHED_BYTES = 64 * 2**20
+CACHED_BYTES = 48 * 2**20
 """In all sessions together, since one long campaign weighs as much as thousands of new sessions."""
 IDLE_SECONDS = 10
 """How long a head that would take most of the cache is kept unused."""

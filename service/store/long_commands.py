@@ -40,7 +40,7 @@ class Decided(Struct, frozen=True):
     on: Head
     written: Sequence[Written] = ()
     refusal: Refusal | None = None
-    leftovers: tuple[object, ...] = ()
+    leftovers: list[object] = []
     """What is large, and of no more use once it is stored."""
 
     @property
@@ -58,4 +58,5 @@ def decided(submission: Submission, head: Head, history: History | None) -> Deci
         submission.require_token(head)
         return Decided(head, submission.write(head, history))
     except Refusal as refusal:
-        return Decided(head, refusal=refusal)
+        # Its traceback would keep the history in memory until the collector next looks at everything.
+        return Decided(head, refusal=refusal.with_traceback(None))

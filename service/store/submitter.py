@@ -4,8 +4,6 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
 from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order
 from arbitre.domain.kernel.records import Seat, Sight
@@ -108,7 +106,8 @@ class Submitter:
             attempt = Attempt(cached, submission, correction, None, in_doubt, ready)
             outcome = await self._writer.append(attempt, in_turn=in_turn)
             if ready and ready.leftovers:
-                let_go(ready)
+                let_go(ready, *ready.leftovers)
+                ready.leftovers.clear()
             if isinstance(outcome, Stored):
                 note_length(cached, outcome.written)
                 return _accepted(submission, outcome.written, outcome.receipt)
@@ -143,7 +142,7 @@ class Submitter:
         before, ready = cached.head, await aside(partial(decided, submission, head, history))
         if history:
             # A correction is decided on a state of its own, which then takes the place of the cached one.
-            ready = replace(ready, leftovers=(before, cached.base, history))
+            ready.leftovers.extend((before, cached.base, history))
         return ready
 
     async def _found(self, submission: Submission, unsure: list[Sequence[Written]]) -> Accepted | None:

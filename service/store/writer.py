@@ -53,17 +53,19 @@ class Writer:
         self._keys = keys
         self._notifier = notifier
         self._feeds = feeds
-        self._queues: dict[CachedHead | None, _Batch] = {}
-        """One for each session that awaits a turn, and under None the one that all others share."""
+        self._queues: dict[object, _Batch] = {}
+        """One for each session that awaits a turn and for each bulky command. All others share that under None."""
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def append(self, attempt: Attempt, *, in_turn: bool) -> Outcome:
         turn = attempt.cached if in_turn else None
-        if turn not in self._queues:
-            self._queues[turn] = []
-            self._start(self._flush_queue(turn))
+        # Other tables must not wait while megabytes are stored.
+        lane = object() if attempt.decided and attempt.decided.is_bulky else turn
+        if lane not in self._queues:
+            self._queues[lane] = []
+            self._start(self._flush_queue(lane, turn))
         reply = _Reply()
-        self._queues[turn].append((attempt, reply))
+        self._queues[lane].append((attempt, reply))
         return await reply
 
     async def drain(self) -> None:
@@ -75,9 +77,9 @@ class Writer:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _flush_queue(self, turn: CachedHead | None) -> None:
-        while queue := self._queues[turn]:
-            batch, self._queues[turn] = queue[:MOST_IN_BATCH], queue[MOST_IN_BATCH:]
+    async def _flush_queue(self, lane: object, turn: CachedHead | None) -> None:
+        while queue := self._queues[lane]:
+            batch, self._queues[lane] = queue[:MOST_IN_BATCH], queue[MOST_IN_BATCH:]
             try:
                 outcomes = await self._flush_by_shard(batch, turn)
             except Exception as error:
@@ -88,7 +90,7 @@ class Writer:
                 for _, reply in batch:
                     if not reply.done():
                         reply.set_result(outcomes.get(reply) or Undecided())
-        del self._queues[turn]
+        del self._queues[lane]
 
     async def _flush_by_shard(self, batch: _Batch, turn: CachedHead | None) -> dict[_Reply, Outcome]:
         """Each shard has a statement of its own, which fails or is committed whatever comes of the others."""

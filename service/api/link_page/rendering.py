@@ -73,6 +73,15 @@ class Effects:
         return [change for change in in_fight if (change.id, change.what) in moved]
 
 
+def _rendered(name: str, **values: object) -> str:
+    template = _templates().get_template(name)
+    context = template.new_context(values)
+    page = "".join(template.root_render_func(context))
+    # A template's macros refer to each other, so only the collector would free the replay that they can see.
+    context.parent.clear()
+    return page
+
+
 def _unbroken(text: str) -> str:
     """French puts a space before these marks, where a line must not break."""
     return text.replace(" ; ", "\u00a0; ").replace(" : ", "\u00a0: ")
@@ -84,32 +93,29 @@ def fight_page(replay: Replay, effects: Effects, receipt: str, place: Place, off
     told = [f"{each.heading(lang)}{lang(':', ' :')} {each.step.reason}" for each in story.rulings if each.step.reason]
     summary = told[-1:] + (replay.ending.lines or [account(step, lang) for step in story.steps[-1:]])
     dice = [die for step in story.steps for throw in step.throws for die in throw.dice]
-    return (
-        _templates()
-        .get_template("fight.html")
-        .render(
-            say=lang,
-            style=_STYLE,
-            root=place.root,
-            place=place,
-            title=excerpt(narrator.fight_name or fight_in_words(replay.fight or "", None, lang), 120),
-            summary=excerpt(" · ".join(summary), 280),
-            session=one_line(life_of(narrator.viewer.state).name),
-            game=RULESETS[replay.ruleset].title,
-            replay=replay,
-            story=story,
-            effects=effects,
-            rules={rule.name: rule for step in story.steps for rule in step.rules}.values(),
-            roles={die.role if die.counted else "struck" for die in dice},
-            entered=any(die.entered for die in dice),
-            verdicts=Counter(step.verdict for step in replay.steps),
-            receipt=receipt,
-            offers_export=offers_export,
-            account=lambda step: _unbroken(account(step, lang)),
-            unbroken=_unbroken,
-            formats=formats,
-            numeral=numeral,
-        )
+    return _rendered(
+        "fight.html",
+        say=lang,
+        style=_STYLE,
+        root=place.root,
+        place=place,
+        title=excerpt(narrator.fight_name or fight_in_words(replay.fight or "", None, lang), 120),
+        summary=excerpt(" · ".join(summary), 280),
+        session=one_line(life_of(narrator.viewer.state).name),
+        game=RULESETS[replay.ruleset].title,
+        replay=replay,
+        story=story,
+        effects=effects,
+        rules={rule.name: rule for step in story.steps for rule in step.rules}.values(),
+        roles={die.role if die.counted else "struck" for die in dice},
+        entered=any(die.entered for die in dice),
+        verdicts=Counter(step.verdict for step in replay.steps),
+        receipt=receipt,
+        offers_export=offers_export,
+        account=lambda step: _unbroken(account(step, lang)),
+        unbroken=_unbroken,
+        formats=formats,
+        numeral=numeral,
     )
 
 

@@ -52,7 +52,9 @@ def what_if(
     fights = {None, *(fight_of(frames[seq].header, frames[seq].body) for seq in shown)}
     # Earlier fights stay as played, or a change to an old sheet would seldom get as far as this one.
     earlier = () if keep_going else (frame for seq, frame in frames.items() if seq < min(steps))
-    settled = {frame.header.seq for frame in earlier if fight_of(frame.header, frame.body) not in fights}
+    settled = {
+        frame.header.seq for frame in earlier if (frame.header.notice.fight or frame.resolution.fight) not in fights
+    }
     judge = partial(_Judge, frames, premise, settled, voided, keep_going)
     outcome = redecide(
         end, history, viewer.seat, premise, judge, bounded=keep_going, told=None if keep_going else shown
@@ -102,7 +104,7 @@ def what_if(
 
 
 def _played(log_range: LogRange, viewer: Viewer, judged: Collection[int]) -> tuple[dict[int, Frame], History]:
-    """A frame that will not be told keeps no state, since thousands of them could each have their own."""
+    """A frame that will not be told keeps no body and no state, since thousands of them could each have their own."""
     frames, size, last = {}, 0, None
     for last in play(log_range, viewer, judged):
         frame = last[0]
@@ -110,8 +112,7 @@ def _played(log_range: LogRange, viewer: Viewer, judged: Collection[int]) -> tup
             size += frame.size
             require_tellable(size)
         elif not frame.sealed_used:
-            body = frame.body and replace(frame.body, command={}, event={})
-            frame = replace(frame, body=body, before=_FORGOTTEN, after=_FORGOTTEN)
+            frame = replace(frame, body=None, before=_FORGOTTEN, after=_FORGOTTEN)
         frames[frame.header.seq] = frame
     assert last is not None
     return frames | {last[0].header.seq: last[0]}, last[1]
