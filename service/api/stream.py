@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -35,20 +35,27 @@ _encode = msgspec.json.Encoder().encode
 
 
 @contextmanager
-def following(context: RequestContext, caller: Caller, after: int) -> Iterator[Reader]:
-    """A reader that ends when its client goes away."""
+def held_open(context: RequestContext, on_leaving: Callable[[], None]) -> Iterator[None]:
+    """For a request that waits: `on_leaving` is called if its client goes away."""
 
-    async def watch(reader: Reader) -> None:
+    async def watch() -> None:
         while (await context.request.receive())["type"] != "http.disconnect":
             pass
-        reader.end()
+        on_leaving()
 
-    with context.log.following(caller.head, caller.seat, after) as reader, metrics.streams.track_inprogress():
-        watching = asyncio.create_task(watch(reader))
+    with metrics.streams.track_inprogress():
+        watching = asyncio.create_task(watch())
         try:
-            yield reader
+            yield
         finally:
             watching.cancel()
+
+
+@contextmanager
+def following(context: RequestContext, caller: Caller, after: int) -> Iterator[Reader]:
+    """A reader that ends when its client goes away."""
+    with context.log.following(caller.head, caller.seat, after) as reader, held_open(context, reader.end):
+        yield reader
 
 
 class EventStream(ASGIResponse):

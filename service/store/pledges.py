@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -13,6 +13,7 @@ from arbitre.domain.kernel.witnessing import Witness, pledge_of
 from arbitre.service.log.announcements import Announcement
 from arbitre.service.store.chores import left_for_later
 from arbitre.service.store.database import Pool
+from arbitre.service.store.feeds import SEAT_STREAMS
 
 _GRACE_SECONDS = 3
 """A pledge outlasts its long poll by this much, until the next one comes."""
@@ -55,8 +56,16 @@ _decode = msgspec.json.Decoder(Announcement).decode
 
 @dataclass(slots=True, eq=False)
 class Waiter:
-    wake: Callable[[], None]
+    """A device's long poll."""
+
+    over: asyncio.Event = field(default_factory=asyncio.Event)
     announcement: Announcement | None = None
+    ended: bool = False
+    """The device has gone, or this process is going."""
+
+    def end(self) -> None:
+        self.ended = True
+        self.over.set()
 
 
 @dataclass(slots=True)
@@ -76,7 +85,9 @@ class _Roll:
 class Pledges:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._waiters: dict[tuple[str, str, str], Waiter] = {}
+        self._waiters: dict[tuple[str, str], dict[str, Waiter]] = {}
+        """By session and seat, then by pledge."""
+        self._closed = False
         self._rolls: dict[str, _Roll] = {}
         self._polling: asyncio.Task[None] | None = None
 
@@ -101,20 +112,34 @@ class Pledges:
 
     async def withdraw(self, session: str, seat: str, pledge: str) -> None:
         # The device may be back already, with the same pledge.
-        if (session, seat, pledge) not in self._waiters:
+        if pledge not in self._waiters.get((session, seat), ()):
             await self._pool.execute(_WITHDRAW, session, seat, pledge)
 
     @contextmanager
-    def waiting(self, session: str, seat: str, pledge: str, wake: Callable[[], None]) -> Iterator[Waiter]:
-        key = session, seat, pledge
-        waiter = self._waiters[key] = Waiter(wake)
-        if not self._polling:
+    def waiting(self, session: str, seat: str, pledge: str) -> Iterator[Waiter]:
+        """A seat's oldest long poll gives way when it has too many, and so does one for the same pledge."""
+        of_seat = self._waiters.setdefault((session, seat), {})
+        if pledge in of_seat or len(of_seat) >= SEAT_STREAMS:
+            of_seat.pop(pledge if pledge in of_seat else next(iter(of_seat))).end()
+        waiter = of_seat[pledge] = Waiter()
+        if self._closed:
+            waiter.end()
+        elif not self._polling:
             self._polling = asyncio.create_task(self._poll())
         try:
             yield waiter
         finally:
-            if self._waiters.get(key) is waiter:
-                del self._waiters[key]
+            if of_seat.get(pledge) is waiter:
+                del of_seat[pledge]
+                if not of_seat:
+                    del self._waiters[session, seat]
+
+    def close(self) -> None:
+        """End every long poll, those to come included."""
+        self._closed = True
+        for of_seat in self._waiters.values():
+            for waiter in of_seat.values():
+                waiter.end()
 
     async def shares_for(self, announcement: Announcement) -> list[Witness]:
         """Announce a roll, and give its witnesses with the shares that came in time."""
@@ -145,9 +170,9 @@ class Pledges:
                 return
 
     def _tell(self, seat: str, pledge: str, announcement: Announcement) -> bool:
-        if waiter := self._waiters.get((announcement.session, seat, pledge)):
+        if waiter := self._waiters.get((announcement.session, seat), {}).get(pledge):
             waiter.announcement = announcement
-            waiter.wake()
+            waiter.over.set()
         return waiter is not None
 
     async def _poll(self) -> None:
@@ -155,7 +180,7 @@ class Pledges:
         with suppress(asyncio.CancelledError):
             while await asyncio.sleep(_ANNOUNCEMENT_POLL_SECONDS, True) and self._waiters:
                 with left_for_later("Announcements could not be read"):
-                    for session in {session for session, _, _ in self._waiters}:
+                    for session in {session for session, _ in self._waiters}:
                         for seat, pledge, announcement in await self._pool.fetch(_ANNOUNCED, session):
                             self._tell(seat, pledge, _decode(announcement))
         self._polling = None

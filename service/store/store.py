@@ -49,6 +49,7 @@ class Store:
 
     def stop_unasked_work(self) -> None:
         self.feeds.close()
+        self.pledges.close()
         for chore in self._chores:
             chore.cancel()
 

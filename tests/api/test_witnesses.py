@@ -1,7 +1,7 @@
 """Witnessed rolls on real processes."""
 
 import secrets
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
@@ -133,3 +133,12 @@ def test_an_mjs_commands_on_two_processes_take_turns(mj, other_http):
     with ThreadPoolExecutor(8) as threads:
         rolled = threads.map(lambda seat: seat.play("/rolls", ROLL)["seq"], [mj, mj.through(other_http)] * 8)
     assert sorted(rolled) == list(range(2, 18))
+
+
+def test_a_second_long_poll_for_a_pledge_ends_the_first_and_keeps_the_pledge(mj):
+    ann, share = mj.invite("ann"), secrets.token_hex(32)
+    with ThreadPoolExecutor(2) as threads:
+        polls = as_completed([threads.submit(pledge, ann, share, wait=30) for _ in range(2)], timeout=25)
+        assert next(polls).result() == {}
+        rolled = mj.play("/rolls", ROLL)
+        assert next(polls).result()["announcement"]["seq"] == rolled["seq"]

@@ -1,6 +1,7 @@
 """A player's device, as a witness of the MJ's rolls."""
 
-import time
+import asyncio
+from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta
@@ -42,18 +43,15 @@ async def _pledge(context: RequestContext) -> PledgeReply:
     caller = await context.caller(fresh=not pledges.is_rolling(context.session))
     asked, wait = await context.body(PledgeRequest), context.query(PledgeQuery).wait
     _require_witness(caller)
-    whose, until = (caller.head.session, caller.seat.id, asked.pledge), time.monotonic() + wait
-    with stream.following(context, caller, caller.head.seq) as reader:
-        with pledges.waiting(*whose, reader.wake) as waiter:
-            found = await pledges.pledge(*whose, asked.share, wait)
-            while not (found := found or waiter.announcement) and (left := until - time.monotonic()) > 0:
-                if reader.ended:
-                    break
-                reader.after = reader.head.seq
-                await reader.pause(left)
-        if reader.ended and not found:
-            # No roll should wait for a page that was closed.
-            await pledges.withdraw(*whose)
+    whose = caller.head.session, caller.seat.id, asked.pledge
+    with pledges.waiting(*whose) as waiter:
+        if not (found := await pledges.pledge(*whose, asked.share, wait)) and wait:
+            with stream.held_open(context, waiter.end), suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    await waiter.over.wait()
+    if not (found := found or waiter.announcement) and waiter.ended:
+        # No roll should wait for a page that was closed.
+        await pledges.withdraw(*whose)
     return PledgeReply(found)
 
 
