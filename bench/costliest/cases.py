@@ -341,9 +341,10 @@ CASES = [
     ),
     Case(
         "…a what-if on an entry 9,900 back",
+        # Ending there, 50 entries have the same share of attacks as 500.
         tables.long_log,
         lambda at: at.post(
-            "/what-ifs", _change(_far_back(at), "difficulty", 5), after=at.end - at.share(500), until=at.end
+            "/what-ifs", _change(_far_back(at), "difficulty", 5), after=at.end - 80 - at.share(500), until=at.end - 80
         ),
         "whatIfRange",
         turns=30,
@@ -362,6 +363,6 @@ CASES = [
         "openEntry",
         turns=40,
     ),
-    Case("A void 48 MiB back", tables.long_notes, lambda at: at.post("/voids", seq=2 + at.turn, reason="No"), turns=30),
+    Case("A void 32 MiB back", tables.long_notes, lambda at: at.post("/voids", seq=2 + at.turn, reason="No"), turns=30),
     Case("A retrial of 500 entries", tables.duel, _retrial, "retryFight retryRange answerRetrial", turns=12),
 ]

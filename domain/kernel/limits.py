@@ -33,6 +33,6 @@ ENTRIES = 250_000
 LAST_SEQ = 2 * ENTRIES
 # How far back a void or an amendment reaches. It bounds what a correction and the verifier hold in memory.
 CORRECTION_REACH = 10_000
-CORRECTION_BYTES = 48 * 2**20
+CORRECTION_BYTES = 32 * 2**20
 SHORTEST_DEADLINE = 10
 LONGEST_DEADLINE = 30 * 86_400
