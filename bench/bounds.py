@@ -7,6 +7,7 @@ import asyncio
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
@@ -33,6 +34,12 @@ ONLY = re.compile(os.environ.get("BENCH_ONLY", ""))
 MOST_SLOWER, MOST_MB, MOST_GROWTH = 5, 300, 12
 PACE = 0.005
 BESIDE_SECONDS = 1.2
+# From a small process, since a child's peak starts from its parent's.
+_PEAK_OF = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 Work = Callable[[int, bool], Awaitable[int | None]]
 """Given a size, and whether to ask for gzip, it gives the bytes of its replies. None when it can be sent no more."""
@@ -190,10 +197,7 @@ def print_verification() -> None:
     with tempfile.TemporaryDirectory() as folder:
         size = (path := Path(folder, "log.json")).write_bytes(game.export()) / 1e6
         del game
-        with subprocess.Popen([ARBITRE, "verify", path], stdout=subprocess.DEVNULL) as process:
-            _, status, used = os.wait4(process.pid, 0)
-    assert status == 0
-    peak = used.ru_maxrss / 976.6
+        peak = int(subprocess.check_output([sys.executable, "-c", _PEAK_OF, ARBITRE, "verify", path])) / 976.6
     target = verdict("at most twice the file", peak <= 2 * size)
     print(f"\n`arbitre verify` on {size:.0f} MB with one emoji: {peak:.0f} MB, {target}")
 

@@ -335,6 +335,13 @@ CASES = [
         lambda at: at.spectator.request("POST", "/voids", {"seq": _far_back(at), "reason": "No"}),
         refusal="spectator",
     ),
+    Case(
+        "…opening one of the first",
+        tables.long_log,
+        lambda at: at.post("/openings", seq=4 + at.turn),
+        "openEntry",
+        turns=30,
+    ),
     Case("…the export", tables.long_log, lambda at: at.get("/export"), "exportLog"),
     Case(
         "…the count of dice", tables.long_log, lambda at: at.get(f"/dice-fairness?after={at.turn}"), "getDiceFairness"
@@ -355,13 +362,6 @@ CASES = [
         lambda at: at.post("/voids", seq=_far_back(at), reason="A mistake"),
         "voidEntry followUp d6PreviewFollowUp",
         turns=30,
-    ),
-    Case(
-        "…opening one of the first",
-        tables.long_log,
-        lambda at: at.post("/openings", seq=4 + at.turn),
-        "openEntry",
-        turns=40,
     ),
     Case("A void 32 MiB back", tables.long_notes, lambda at: at.post("/voids", seq=2 + at.turn, reason="No"), turns=30),
     Case("A retrial of 500 entries", tables.duel, _retrial, "retryFight retryRange answerRetrial", turns=12),
