@@ -8,13 +8,14 @@ import pytest
 from tests.client import Seat
 from tests.faults.load import client, eventually, service
 from tests.faults.relay import relayed
-from tests.postgres import query
+from tests.postgres import citus_workers, query
 
 STEPS = 20
 
 
 @pytest.mark.parametrize("reaches_postgres", [False, True])
-def test_kill_9_during_a_retrial_leaves_all_of_it_or_none(http, database_url, reaches_postgres):
+def test_kill_9_during_a_retrial_leaves_all_of_it_or_none(http, database_url, reaches_postgres, monkeypatch):
+    monkeypatch.setenv("PGSSLMODE", "disable")  # the relay reads what passes
     mj = Seat.opening(http)
     made = mj.play("/d6/characters", {"id": "dorian", "name": "Dorian", "attributes": {"strength": "3D"}})
     for _ in range(STEPS - 1):
@@ -31,7 +32,7 @@ def test_kill_9_during_a_retrial_leaves_all_of_it_or_none(http, database_url, re
         ThreadPoolExecutor(1) as thread,
     ):
         # The statement stops on its way to PostgreSQL, and the service dies before it can learn of that.
-        relay.stall_at.append(b"cut-short")
+        relay.stall_at.append(b"COMMIT" if citus_workers(database_url) else b"cut-short")
         with client(doomed.url) as through:
             sending = thread.submit(mj.through(through).post, "/retrials", body, key="once")
             eventually(lambda: not relay.flowing.is_set())
