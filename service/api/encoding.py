@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import Struct
 
 from arbitre.service.aside import LARGE_BYTES, SHORT_BYTES, aside, let_go
-from arbitre.service.log.pieces import encoded
+from arbitre.service.log.replay.pieces import encoded
 
 
 async def answered(work: Callable[[], Struct], size: int | None = None) -> Struct | bytes:

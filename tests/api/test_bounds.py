@@ -13,9 +13,9 @@ from arbitre.domain.kernel.words import Lang
 from arbitre.domain.session.amendments import reaches_back_to
 from arbitre.domain.typed_commands import suggestions
 from arbitre.service.api.routes import OPERATIONS
-from arbitre.service.log import pieces
 from arbitre.service.log.export import read_export
 from arbitre.service.log.head import Head
+from arbitre.service.log.replay import pieces
 from arbitre.service.log.replay.offline import OfflineReplay
 from arbitre.service.store import snapshots
 from bench.costliest import tables

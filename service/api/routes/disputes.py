@@ -22,9 +22,9 @@ from arbitre.service.api.replaying import while_awaited
 from arbitre.service.aside import aside, let_go
 from arbitre.service.log.fairness import DiceFairness
 from arbitre.service.log.head import Head
-from arbitre.service.log.pieces import encoded, size_of
 from arbitre.service.log.replay.formats import Format, rendered
 from arbitre.service.log.replay.frames import Frame, play
+from arbitre.service.log.replay.pieces import encoded, size_of
 from arbitre.service.log.replay.shapes import Replay, ReplayVoid
 from arbitre.service.log.replay.steps import Narrator, changes_of, secret_fight, unknown_fight
 from arbitre.service.log.views import ANYONE

@@ -24,7 +24,7 @@ from arbitre.service.api.replaying import while_awaited
 from arbitre.service.api.routes.disputes import MOST_STEPS, TAG, RangeQuery, fight_in, steps_asked, too_long
 from arbitre.service.aside import aside, let_go
 from arbitre.service.log.entry import resolution_of
-from arbitre.service.log.pieces import encoded
+from arbitre.service.log.replay.pieces import encoded
 from arbitre.service.log.replay.shapes import WhatIf
 from arbitre.service.log.replay.what_if import what_if
 from arbitre.service.log.views import EntryView

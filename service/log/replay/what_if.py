@@ -18,10 +18,10 @@ from arbitre.domain.kernel.words import Lang, one_line
 from arbitre.domain.redeciding import Premise, Redecided, Step, redecide, require_tellable
 from arbitre.domain.session.retrials import concerned
 from arbitre.domain.stand_ins import stand_ins
-from arbitre.service.log.pieces import size_of
 from arbitre.service.log.replay import states
 from arbitre.service.log.replay.abandoning import stop_if_abandoned
 from arbitre.service.log.replay.frames import Frame, LogRange, fight_of, play
+from arbitre.service.log.replay.pieces import size_of
 from arbitre.service.log.replay.shapes import ReplayEnding, ReplayStep, ReplayVoid, WhatIf, WhatIfDifference, WhatIfStop
 from arbitre.service.log.replay.steps import Narrator, call_in
 from arbitre.service.log.views import Viewer
