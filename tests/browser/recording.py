@@ -34,6 +34,8 @@ def each(function, values, **env):
                 CASES.append((json.dumps(document).encode(), tuple(options.get("receipts", ()))))
             case str() if "base64" in function:
                 CASES.append((base64.b64decode(value), ()))
+            case str() if "verifyExport" in function:
+                CASES.append((value.encode(), ()))
     return _each(function, values, **env)
 
 

@@ -58,6 +58,13 @@ def recorded(folder):
         if path.parent.name in ("log", "clients", "fuzz")
         and any(builder in path.read_text() for builder in ("tests.log.forging", "tests.fuzz.forgeries"))
     ]
+    # Elsewhere few tests forge, and the others are slow.
+    forging += [
+        f"{path}::{test.partition('(')[0]}"
+        for path in sorted((*ROOT.glob("tests/domain/**/test_*.py"), *ROOT.glob("tests/frozen/test_*.py")))
+        for test in path.read_text().split("\ndef ")
+        if test.startswith("test_") and "signed_anew(" in test
+    ]
     honest = "memory or random_games or examples or vectors or process"
     words = [sys.executable, "-m", "pytest", "-q", "-p", "tests.browser.recording", "-k", f"not ({honest})", *forging]
     env = os.environ | {"RECORD": str(folder / "record"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
