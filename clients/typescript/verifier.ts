@@ -372,16 +372,16 @@ function scope(say: Say): Pick<Report, "checked" | "notChecked"> {
     ],
     notChecked: [
       say(
-        "The rules: totals, outcomes, their wording and each author's rights. `arbitre verify` decides an export's commands again.",
-        "Les règles : totaux, résultats, leur formulation et les droits de chaque auteur. « arbitre verify » arbitre de nouveau les commandes d'un export.",
+        "The rules: totals, outcomes, their wording and each author's rights. The whole verifier, in a browser or as `arbitre verify`, decides each command again.",
+        "Les règles : totaux, résultats, leur formulation et les droits de chaque auteur. Le vérificateur complet, dans un navigateur ou par « arbitre verify », arbitre de nouveau chaque commande.",
       ),
       say(
         "What sealed entries hold, and whether dice entered by hand were really thrown.",
         "Le contenu des entrées secrètes, et la sincérité des dés saisis à la main.",
       ),
       say(
-        "That another seat was not in league with the host: the rolls of an MJ who runs the server rest on trust.",
-        "L'absence d'entente entre une autre place et l'hébergeur : les jets d'un MJ qui héberge le serveur reposent sur la confiance.",
+        "That another seat was not in league with the host: the rolls of an MJ who runs the server rest on trust, except those that this device witnessed.",
+        "L'absence d'entente entre une autre place et l'hébergeur : les jets d'un MJ qui héberge le serveur reposent sur la confiance, sauf ceux dont cet appareil a été témoin.",
       ),
       say(
         "That the host did not rewrite the log after the last receipt kept from the time.",

@@ -19,18 +19,18 @@ export function hand(address: URL, log: () => Promise<Handed>): Promise<Handed> 
   // It asks again when it is reloaded.
   addEventListener("message", async ({ source, origin, data }) => {
     if (source !== opened || origin !== address.origin || data !== READY) return;
-    opened.postMessage({ type: LOG, ...(await handed.catch(() => ({}))) }, address.origin);
+    const log = await handed.catch(() => undefined);
+    if (log) opened.postMessage({ type: LOG, ...log }, address.origin);
   });
   return handed;
 }
 
 export const expectsLog = location.hash === FRAGMENT;
 
-/** `log` is missing when the table's page could not get it. */
-export function receive(onLog: (log: Handed | undefined, origin: string) => void): void {
+export function receive(onLog: (log: Handed, origin: string) => void): void {
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== opener || data?.type !== LOG) return;
-    onLog(data.file instanceof File && Array.isArray(data.receipts) ? data : undefined, origin);
+    if (data.file instanceof File && Array.isArray(data.receipts)) onLog(data, origin);
   });
   if (expectsLog) opener?.postMessage(READY, "*");
 }

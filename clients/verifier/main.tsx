@@ -44,7 +44,6 @@ function Site() {
   useLayoutEffect(() => {
     started();
     receive((log, origin) => {
-      if (!log) return;
       language.set(log.language === "fr" ? "fr" : "en");
       setChosen({ id: ++chosenFiles, file: log.file, origin, receipts: log.receipts });
     });

@@ -19,7 +19,7 @@ import { ClosedNotice, KeepYourLink, TakeYourSeat } from "./life.tsx";
 import { PlayView } from "./play.tsx";
 import { SeatsView } from "./seats.tsx";
 import { VerifyView } from "./verify.tsx";
-import { WitnessCard, WitnessNotice } from "./witnesses.tsx";
+import { WitnessNotice } from "./witnesses.tsx";
 
 const ICONS = { play: "die", log: "log", replay: "replay", seats: "seats", verify: "shield" } as const;
 type View = keyof typeof ICONS;
@@ -172,7 +172,6 @@ function Seated({ table, path }: { table: Table; path: string[] }) {
             {view === "replay" && <ReplayView game={game} path={path.slice(1)} />}
             {view === "seats" && <SeatsView game={game} />}
             {view === "verify" && <VerifyView />}
-            {view === "verify" && <WitnessCard />}
           </Guarded>
         </div>
         <Guarded>

@@ -11,6 +11,7 @@ import { TopBar } from "./frame.tsx";
 import { DropZone, Progress, exportName, receiptsIn, useDrop } from "./log-files.tsx";
 import { ReportView } from "./report.tsx";
 import { WholeVerifier } from "./whole-verifier.tsx";
+import { WitnessCard } from "./witnesses.tsx";
 
 function Pasted(props: { value: string; onChange(value: string): void }) {
   return (
@@ -24,6 +25,7 @@ export function VerifyView() {
   return (
     <>
       <Live />
+      <WitnessCard />
       <WholeVerifier />
       <SameLog />
       <Keepsakes />
