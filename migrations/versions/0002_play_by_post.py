@@ -8,6 +8,12 @@ down_revision = "0001"
 STATEMENTS = (
     # On an entry that changes the running deadlines: when the first of them passes.
     "ALTER TABLE entries ADD COLUMN next_deadline timestamptz",
+    # Only release 1 leaves this column out, and `set_alarm` then refuses the row. A process that was left running
+    # would write under its own rules after an entry of the next ones, and that log would never verify again.
+    """
+    ALTER TABLE entries ALTER COLUMN next_deadline SET DEFAULT
+    CASE WHEN current_setting('arbitre.restoring', true) IS DISTINCT FROM 'on' THEN timestamptz '-infinity' END
+    """,
     """
     CREATE TABLE alarms (
         session_id uuid PRIMARY KEY,
@@ -19,6 +25,11 @@ STATEMENTS = (
     """
     CREATE FUNCTION set_alarm() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
+        IF NEW.next_deadline = '-infinity' THEN
+            -- It takes this code for an outage, and answers 503.
+            RAISE EXCEPTION 'a later release has migrated this database: stop release 1'
+            USING ERRCODE = 'read_only_sql_transaction';
+        END IF;
         INSERT INTO alarms VALUES (NEW.session_id, NEW.seq, NEW.next_deadline)
         ON CONFLICT (session_id) DO UPDATE SET seq = excluded.seq, rings_at = excluded.rings_at
         WHERE alarms.seq < excluded.seq;

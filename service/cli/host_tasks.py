@@ -8,7 +8,9 @@ from arbitre.domain.kernel.refusal import NotFound
 from arbitre.domain.kernel.words import excerpt
 from arbitre.domain.session.seats import ReplaceToken
 from arbitre.service.log import tokens
+from arbitre.service.postgres.migrate import require_known, revision_of
 from arbitre.service.store import rotation, session_admin
+from arbitre.service.store.database import connected
 from arbitre.service.store.store import open_store
 from arbitre.service.store.submission import Submission
 
@@ -32,6 +34,10 @@ async def reset_token(url: str, session: str, seat: str) -> str:
 
 
 async def all_sessions(url: str) -> list[session_admin.SessionSummary]:
+    async with connected(url) as connection:
+        require_known(revision := await revision_of(connection))
+    if revision is None:
+        return []
     async with open_store(url) as store:
         found = [
             each

@@ -65,7 +65,8 @@ def list_sessions(as_json: bool, data_dir: str | None, database_url: str | None)
     """List the sessions, the latest played first."""
     from arbitre.service.cli.host_tasks import all_sessions
 
-    with database(data_dir, database_url) as url:
+    # Migrating cannot be undone, and stops an older service that is running.
+    with database(data_dir, database_url, migrated=False) as url:
         sessions = asyncio.run(all_sessions(url))
     if as_json:
         click.echo(json.dumps(msgspec.to_builtins(sessions), indent=1))

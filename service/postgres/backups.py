@@ -196,6 +196,8 @@ async def _fill(url: str, backup: Backup) -> None:
         await _require_room(connection)
         await connection.execute("BEGIN")
         await connection.execute(CITUS_SETTINGS)
+        # Otherwise the table refuses rows in release 1's shape.
+        await connection.execute("SET LOCAL arbitre.restoring = 'on'")
         await connection.execute("LOCK TABLE entries IN EXCLUSIVE MODE")
         await _require_room(connection)
         await connection.execute("DELETE FROM snapshots; DELETE FROM erased_sessions")

@@ -8,8 +8,10 @@ from pathlib import Path
 import asyncpg
 import httpx
 import pytest
+from click.testing import CliRunner
 
 from arbitre.domain.games.registry import RULESETS
+from arbitre.service.cli import main
 from arbitre.service.log.export import read_export
 from arbitre.service.log.verifier import verify
 from arbitre.service.postgres import backups
@@ -71,6 +73,29 @@ def test_its_backup_restores_into_a_database_that_is_already_migrated(postgres_u
     backups.restore(new, backups.checked(file))
     logs = "SELECT header, body, next_seed, token_hash FROM entries ORDER BY session_id, seq"
     assert query(new, logs) == query(old, logs) != []
+
+
+@each_release
+def test_listing_its_sessions_leaves_the_way_back_open(postgres_url, release):
+    url, schema = its_database(postgres_url, release), "SELECT version_num FROM alembic_version"
+    before = query(url, schema)
+    listed = json.loads(CliRunner().invoke(main, ["list-sessions", "--json", "--database-url", url]).output)
+    assert {each["id"] for each in listed} == {session["id"] for session in sessions(release)}
+    assert query(url, schema) == before
+
+
+def test_release_1_cannot_append_once_its_database_is_migrated(postgres_url):
+    url = its_database(postgres_url, Path(__file__).with_name("release-1"))
+    rest = [
+        row[0]
+        for row in query(url, "SELECT column_name FROM information_schema.columns WHERE table_name = 'entries'")
+        if row[0] != "session_id"
+    ]
+    append = "INSERT INTO entries (session_id, {0}) SELECT gen_random_uuid(), {0} FROM entries LIMIT 1"
+    query(url, append.format(", ".join(rest)))
+    migrate(url)
+    with pytest.raises(asyncpg.ReadOnlySQLTransactionError, match="stop release 1"):
+        query(url, append.format(", ".join(rest)))
 
 
 @each_release
