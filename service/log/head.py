@@ -15,7 +15,7 @@ from arbitre.domain.kernel.history import History
 from arbitre.domain.kernel.orders import Order, Resolution, with_ids
 from arbitre.domain.kernel.records import Seat, State
 from arbitre.domain.kernel.seeds import SEED_BYTES
-from arbitre.domain.kernel.setup import SigningKey
+from arbitre.domain.kernel.setup import SigningKey, setup_of
 from arbitre.domain.redeciding import require_tellable
 from arbitre.domain.referee import decide
 from arbitre.service.log.clocks import Clocks, clocks_after, now, require_due
@@ -86,13 +86,20 @@ class Head(Struct, frozen=True):
     ) -> "Head":
         seeds, tokens = self.seeds | {resolution.seat: next_seed}, self.tokens
         if grant:
-            tokens = {held: seat for held, seat in tokens.items() if seat != grant.seat}
+            tokens = {held: seat for held, seat in tokens.items() if not self._ends(seat, grant)}
             tokens[grant.token_hash] = grant.seat
             if grant.first_seed:
                 seeds[grant.seat.rpartition("/")[2]] = grant.first_seed
         state = evolve(self.state, resolution, history)
         clocks = clocks_after(self.clocks, self.state, state, entry.header.at)
         return Head(self.session, state, entry.hash, seeds, tokens, clocks)
+
+    def _ends(self, granted: str, grant: Grant) -> bool:
+        """With no MJ, a new token also cuts the seat's links to bots: the opener could make one with its first."""
+        relay, _, linked = granted.partition("/")
+        if linked == grant.seat and (seat := self.state.public(Seat, linked)):
+            return seat.made_by != relay and not setup_of(self.state).refereed
+        return granted == grant.seat
 
 
 class Written(Struct, frozen=True):

@@ -92,6 +92,20 @@ def test_with_no_mj_the_opener_cannot_hand_a_players_seat_to_a_bot(http):
     assert ann.play("/seats/ann/relay-links", link)["seat_linked"]["linked"]
 
 
+def test_with_no_mj_taking_a_seat_cuts_the_link_that_its_first_token_made(http, other_http):
+    opener = Seat.opening(http, options={"refereed": False})
+    bot = Seat(other_http, opener.session, "bot", opener.play("/relays", {"id": "bot", "name": "Bot"})["token"])
+    first = opener.invite("ann")
+    first.play("/seats/ann/relay-links", {"relay": "bot", "user": USER})
+    assert Relayed(bot, USER).get("/entries").status_code == 200
+    first.play("/seats/ann/tokens")
+    assert Relayed(bot, USER).get("/entries").json()["code"] == "user_not_seated"
+    # A bot keeps the seats that it made, whose private links it hands out.
+    own = seated(bot, "2")["id"]
+    Relayed(bot, "2").play(f"/seats/{own}/tokens")
+    assert Relayed(bot, "2").play("/notes", {"text": "Still here"})["seat"] == own
+
+
 def test_a_revoked_user_gets_no_new_seat(mj, bot):
     mj.play(f"/seats/{seated(bot)['id']}/revocations")
     assert bot.refused(403, "/relayed-seats", {"user": USER, "name": "Again"})["code"] == "seat_revoked"
