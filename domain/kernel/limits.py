@@ -34,5 +34,6 @@ LAST_SEQ = 2 * ENTRIES
 # How far back a void or an amendment reaches. It bounds what a correction and the verifier hold in memory.
 CORRECTION_REACH = 10_000
 CORRECTION_BYTES = 32 * 2**20
+REPLAY_READ_BYTES = CORRECTION_BYTES + STATE_BYTES
 SHORTEST_DEADLINE = 10
 LONGEST_DEADLINE = 30 * 86_400

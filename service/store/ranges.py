@@ -21,8 +21,6 @@ from arbitre.service.store.database import Pool
 from arbitre.service.store.loading import base_for
 
 MOST_READ = 3 * limits.CORRECTION_REACH
-MOST_BYTES = limits.CORRECTION_BYTES + limits.STATE_BYTES
-"""Of entries, and of the snapshots that their stretches start from."""
 
 
 class Ranges(Struct, frozen=True):
@@ -34,10 +32,8 @@ class Ranges(Struct, frozen=True):
 async def voids_of(pool: Pool, head: Head, viewer: Viewer, seqs: Sequence[int]) -> dict[int, ReplayVoid]:
     """What took these entries back, as far as the seat may know."""
     voided: dict[int, ReplayVoid] = {}
-    until, voiding = (
-        min(head.seq, seqs[-1] + limits.CORRECTION_REACH),
-        "AND first_voided IS NOT NULL AND first_voided <= $4",
-    )
+    until = min(head.seq, seqs[-1] + limits.CORRECTION_REACH)
+    voiding = "AND first_voided IS NOT NULL AND first_voided <= $4"
     async for rows in paging.pages(pool, "seq, header, body", head.session, seqs[0], until, voiding, seqs[-1]):
         entries = await paging.entries_in(rows)
         viewer = replace(viewer, opened=await reading.opened_among(pool, head, _sealed(entries)))
@@ -69,8 +65,8 @@ async def holding(pool: Pool, head: Head, viewer: Viewer, seqs: Sequence[int], *
         size += (base.state.weight or 0) * (len(spans) > 1) + await paging.bytes_between(
             pool, head.session, base.seq, last
         )
-        if size > MOST_BYTES:
-            mib = MOST_BYTES // 2**20
+        if size > limits.REPLAY_READ_BYTES:
+            mib = limits.REPLAY_READ_BYTES // 2**20
             raise Invalid(
                 "range_too_long",
                 f"These steps take reading over {mib} MiB of the log. Ask for fewer, or replay an export.",

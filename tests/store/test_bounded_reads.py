@@ -11,7 +11,7 @@ from arbitre.domain.routing import order_for
 from arbitre.service.log import head as head_module
 from arbitre.service.log.views import ANYONE, Viewer
 from arbitre.service.postgres.migrate import migrate
-from arbitre.service.store import heads, paging, ranges, snapshots
+from arbitre.service.store import heads, paging, snapshots
 from arbitre.service.store.store import open_store
 from arbitre.service.store.submission import Submission
 from tests.postgres import new_database
@@ -44,7 +44,7 @@ def in_store(url, check):
 def test_reads_end_at_their_bytes_and_miss_nothing(url, monkeypatch):
     monkeypatch.setattr(paging, "_MOST_BYTES", 25_000)
     monkeypatch.setattr(limits, "PAGE_BYTES", 25_000)
-    monkeypatch.setattr(ranges, "MOST_BYTES", 60_000)
+    monkeypatch.setattr(limits, "REPLAY_READ_BYTES", 60_000)
 
     async def check(store, play):
         for _ in range(10):

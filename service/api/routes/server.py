@@ -90,6 +90,10 @@ class Limits(Output, frozen=True):
     """How far back a void, an amendment or a retrial may go, in bytes of the entries' bodies."""
     stat_block_bytes: int
     """The text of an import that is not JSON."""
+    replay_steps: int
+    """In one replay or what-if."""
+    replay_read_bytes: int
+    """What a replay or a what-if may have to read: entries, and the states that their stretches start from."""
 
 
 class ServerInfo(Output, frozen=True):
@@ -171,6 +175,8 @@ LIMITS = Limits(
     stat_block_bytes=limits.STAT_BLOCK_BYTES,
     entry_amendments=limits.AMENDMENTS,
     correction_bytes=limits.CORRECTION_BYTES,
+    replay_steps=limits.REPLAY_STEPS,
+    replay_read_bytes=limits.REPLAY_READ_BYTES,
 )
 
 
