@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import time
 from pathlib import Path
 
 import asyncpg
@@ -48,7 +49,7 @@ def test_every_rule_set_is_frozen():
 @each_release
 def test_its_exports_verify(release):
     for session in sessions(release):
-        report = verify(read_export(thawed(release / session["export"])))
+        report = verify(read_export(thawed(release / session["export"])), session.get("receipts", ()))
         assert report.ok, [finding for finding in report.findings if finding.verdict == "failed"]
         assert session["opener"] != "mj" or set(report.verdicts) == {"verified"}
 
@@ -109,3 +110,18 @@ def test_its_database_opens_and_play_goes_on(postgres_url, release):
             assert all(view["text"] for view in ann.entries(lang="fr"))
             ann.play("/rolls", {"notation": "2d6"})
             assert ann.verify().ok
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_the_backup_that_it_wrote_restores_with_its_webhooks_and_deadlines(postgres_url, release):
+    url, token = new_database(postgres_url), (release / "waiting.txt").read_text()
+    backups.restore(url, backups.checked(release / "backup.zip"))
+    with running_server("--database-url", url, "--rate-limit=0") as server, httpx.Client(base_url=server.url) as http:
+        for session in sessions(release):
+            opener = Seat(http, session["id"], session["opener"], session["tokens"][session["opener"]])
+            assert opener.read("/export") == json.loads(thawed(release / session["export"]))
+        assert len(query(url, "SELECT FROM webhooks")) == len(RULESETS)
+        waiting, until = Seat(http, token.partition(".")[0], "mj", token), time.monotonic() + 60
+        while not (overdue := waiting.entries(after=3, wait=5)):
+            assert time.monotonic() < until
+        assert overdue[0]["call_withdrawn"]["by_deadline"]

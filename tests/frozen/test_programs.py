@@ -16,6 +16,7 @@ import pytest
 from arbitre.service.store.store import open_store
 from tests.clients.node import each
 from tests.domain.random_games import played
+from tests.frozen.test_frozen import RELEASES, sessions, thawed
 from tests.log.forging import signed_anew
 from tests.store.storing import store_game
 
@@ -74,6 +75,12 @@ def test_its_verify_command_fails_no_honest_log(ruleset):
 @each_ruleset
 def test_its_client_fails_no_honest_export(ruleset, old_client):
     assert old_failures(exports(ruleset), old_client) == []
+
+
+def test_neither_fails_what_a_later_release_froze(old_client):
+    logs = [thawed(release / each["export"]).decode() for release in RELEASES[1:] for each in sessions(release)]
+    assert logs and old_failures(logs, old_client) == []
+    assert [output for status, output in old_verify(logs) if status] == []
 
 
 def test_both_still_catch_a_chosen_die(old_client):
