@@ -1,5 +1,7 @@
 """Star Wars D6 over HTTP, as a VTT and an MJ would play it."""
 
+import json
+
 import pytest
 
 from tests.client import accepted
@@ -132,8 +134,9 @@ def test_the_server_lists_skills_and_what_a_sheet_throws(mj):
 
 
 def test_an_import_may_be_larger_than_other_requests(http, mj):
-    text = "Clerk\nDEXTERITY 3D, blaster 4D\nCapsule: " + "word " * 200_000
+    system = {"attributes": {"agi": {"base": 12}}, "description": "word " * 200_000}
+    text = json.dumps({"name": "Clerk", "type": "npc", "system": system})
     imported = accepted(http.post("/v1/imports/d6", json={"text": text}), 200)
-    assert mj.play("/d6/characters", imported["sheet"])["d6_sheet_created"]["sheet"]["skills"][0]["code"] == "4D"
+    assert mj.play("/d6/characters", imported["sheet"])["d6_sheet_created"]["sheet"]["attributes"]["dexterity"] == "4D"
     assert accepted(http.post("/v1/imports/d6", json={"text": text * 2}), 413)["code"] == "request_too_large"
     assert mj.refused(413, "/d6/characters", {"name": text})["code"] == "request_too_large"

@@ -15,7 +15,7 @@ import pytest
 
 from arbitre.service.postgres.postmaster import ROLE
 from tests.client import Seat
-from tests.postgres import citus_workers, new_database, query
+from tests.postgres import new_database, query
 from tests.serving import running_server
 from tests.streaming import streaming
 
@@ -131,8 +131,8 @@ def test_streams_hold_no_connection_and_need_no_read_for_what_their_process_wrot
         mj.play(*ROLL)
         assert [events.seqs(1) for events in streams] == [[3]] * 30
         asked = query(url, f"SELECT query {others} AND query_start > $1 AND query LIKE '%entries%'", since)
-        # On Citus, the append's last statement is its COMMIT.
-        assert ["WITH batch" in row["query"] for row in asked] == ([] if citus_workers(url) else [True])
+        # The append itself shows only until its connection serves the look at the alarms.
+        assert [row["query"] for row in asked if "WITH batch" not in row["query"]] == []
 
 
 def test_polling_makes_up_for_lost_news(postgres_url):
