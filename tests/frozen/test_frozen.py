@@ -18,7 +18,7 @@ from arbitre.service.log.verifier import verify
 from arbitre.service.postgres import backups
 from arbitre.service.postgres.migrate import migrate
 from tests.client import Seat
-from tests.postgres import new_database, query
+from tests.postgres import empty_database, new_database, query
 from tests.serving import running_server
 
 RELEASES = sorted(dump.parent for dump in Path(__file__).parent.glob("*/database.sql.gz"))
@@ -60,7 +60,7 @@ def its_database(postgres_url, release):
         await connection.execute(thawed(release / "database.sql.gz").decode())
         await connection.close()
 
-    url = new_database(postgres_url)
+    url = empty_database(postgres_url)
     asyncio.run(restore())
     return url
 
