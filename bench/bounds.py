@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import gc
 import os
 import re
 import subprocess
@@ -27,6 +28,7 @@ from bench.base.sessions import CHECK, build
 from bench.costliest import tables
 from bench.costliest.cases import CASES, At, Case
 from tests.game import Game
+from tests.postgres import query
 from tests.receiving import WEBHOOKS_ON_LOOPBACK, receiving
 from tests.serving import ARBITRE, Server
 
@@ -218,6 +220,10 @@ async def measure(database_url: str) -> None:
         )
         for table, cases in groupby(chosen, lambda case: case.table):
             built = {size: await seated(database_url, url, table, size, receiver.url) for size in (1, 10)}
+            # What building them left to do, here and in PostgreSQL, is no cost of a request.
+            query(database_url, "CHECKPOINT")
+            gc.collect()
+            gc.freeze()
             connection = await connect(url, Counting)
             for case in cases:
                 await print_row(case.title, sending(case, built, connection), neighbour, running)
