@@ -81,7 +81,8 @@ def test_listing_its_sessions_leaves_the_way_back_open(postgres_url, release):
     url, schema = its_database(postgres_url, release), "SELECT version_num FROM alembic_version"
     before = query(url, schema)
     listed = json.loads(CliRunner().invoke(main, ["list-sessions", "--json", "--database-url", url]).output)
-    assert {each["id"] for each in listed} == {session["id"] for session in sessions(release)}
+    waiting = {file.read_text().partition(".")[0] for file in release.glob("waiting.txt")}
+    assert {each["id"] for each in listed} == {session["id"] for session in sessions(release)} | waiting
     assert query(url, schema) == before
 
 
