@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from bench.base.load import connect, keyed, open_session, request, saturate
-from bench.base.report import ROUNDS, SECONDS, Figures, medians, print_table, verdict
+from bench.base.report import ROUNDS, SECONDS, Contenders, Figures, medians, print_table, taking_turns, verdict
 from bench.base.servers import Server, cpu_seconds, peer, server
 from bench.base.sessions import CHECK
 from tests.postgres import new_database
@@ -16,6 +16,8 @@ SPREADS = {"1,000 sessions": (1_000, 3.5, 0.45), "One session": (1, 3, 0.4)}
 """How many sessions, then the targets against the library and against the echo."""
 OTHER = os.environ.get("BENCH_OTHER")
 """The `arbitre` command of another build, which this one should not be slower than."""
+STARTS, PAIRS, PAIR_SECONDS = 2 * ROUNDS, 15, SECONDS / 8
+"""Two processes of one build can differ by a few percent, so both builds are started several times."""
 LIBRARY = {"eventsourcing, saving in 8 threads": 8, "eventsourcing, saving on the event loop": 0}
 
 
@@ -33,29 +35,39 @@ async def loaded(running: Server, requests: Iterator[bytes], connections: int, s
     return {"rate": load.rate, "latency": median(load.latencies), "cpu": cpu}
 
 
+async def warmed(
+    contenders: dict[str, tuple[Server, Iterator[bytes]]], connections: int, seconds: float = SECONDS
+) -> Contenders:
+    for running, requests in contenders.values():
+        await loaded(running, requests, connections, seconds=0.5)
+    return {name: partial(loaded, *each, connections, seconds) for name, each in contenders.items()}
+
+
 async def side_by_side(
     contenders: dict[str, tuple[Server, Iterator[bytes]]], connections: int
 ) -> dict[str, dict[str, float]]:
-    for running, requests in contenders.values():
-        await loaded(running, requests, connections, seconds=0.3)
-    return await medians({name: partial(loaded, *each, connections, SECONDS) for name, each in contenders.items()})
+    return await medians(await warmed(contenders, connections))
 
 
 async def measure(database_url: str) -> None:
+    await against_peers(database_url)
+    if OTHER:
+        await against_build(database_url, OTHER)
+
+
+async def against_peers(database_url: str) -> None:
     with ExitStack() as stack:
         arbitre, bare = stack.enter_context(server(database_url)), stack.enter_context(peer("bare", database_url))
         referees = {"Arbitre": arbitre}
         for name, threads in LIBRARY.items():
             referees[name] = stack.enter_context(peer("library", database_url, str(threads)))
-        if OTHER:
-            referees["The other build"] = stack.enter_context(server(new_database(database_url), program=OTHER))
         rows = []
         for spread, (sessions, against_library, against_echo) in SPREADS.items():
             contenders = {name: (each, await checks_over(each, sessions)) for name, each in referees.items()}
             contenders["Litestar echo"] = bare, keyed([request("POST", "/echo", CHECK)])
             taken = await side_by_side(contenders, connections=64)
             faster = max(LIBRARY, key=lambda name: taken[name]["rate"])
-            targets = {faster: against_library, "Litestar echo": against_echo, "The other build": 1}
+            targets = {faster: against_library, "Litestar echo": against_echo}
             for name, figures in taken.items():
                 ratio, least = taken["Arbitre"]["rate"] / figures["rate"], targets.get(name)
                 target = verdict(f"{least}× or more", ratio >= least) if least else ""
@@ -79,4 +91,24 @@ async def measure(database_url: str) -> None:
         "One client alone: median latency.",
         ["A check", "One durable INSERT", "Ratio", "Target"],
         [[f"{check * 1000:.2f} ms", f"{insert * 1000:.2f} ms", f"{ratio:.2f}×", verdict("1.5× at most", ratio <= 1.5)]],
+    )
+
+
+async def against_build(database_url: str, program: str) -> None:
+    """The machine's speed changes from second to second, so each short round is set against its neighbour."""
+    ratios: dict[str, list[float]] = {spread: [] for spread in SPREADS}
+    for _ in range(STARTS):
+        with server(new_database(database_url)) as ours, server(new_database(database_url), program=program) as other:
+            for spread, (sessions, *_) in SPREADS.items():
+                builds = {"ours": (ours, await checks_over(ours, sessions))}
+                builds["other"] = other, await checks_over(other, sessions)
+                rounds = await taking_turns(await warmed(builds, 64, PAIR_SECONDS), PAIRS)
+                ratios[spread].append(median(each["ours"]["rate"] / each["other"]["rate"] for each in rounds))
+    print_table(
+        f"Against the other build: {STARTS} starts of both, each with {PAIRS} pairs of rounds of {PAIR_SECONDS:g} s.",
+        ["Over", "Arbitre's rate against it", "Worst start", "Best start", "Target"],
+        [
+            [spread, *(f"{of(each):.2f}×" for of in (median, min, max)), verdict("1× or more", median(each) >= 1)]
+            for spread, each in ratios.items()
+        ],
     )

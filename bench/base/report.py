@@ -5,7 +5,6 @@ import math
 import os
 import platform
 import re
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import median
@@ -14,21 +13,27 @@ ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
 SECONDS = float(os.environ.get("BENCH_SECONDS", "2"))
 
 Figures = Mapping[str, float]
+Contenders = Mapping[str, Callable[[], Figures | Awaitable[Figures]]]
 
 
-async def medians(
-    contenders: Mapping[str, Callable[[], Figures | Awaitable[Figures]]], rounds: int = ROUNDS
-) -> dict[str, dict[str, float]]:
-    """The median of each figure of each contender. They take turns, so that a slow spell falls on all alike."""
-    taken: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in contenders}
+async def taking_turns(contenders: Contenders, rounds: int) -> list[dict[str, Figures]]:
+    """Each round's figures. Another contender goes first each time, so that a slow spell falls on all alike."""
+    taken: list[dict[str, Figures]] = [{} for _ in range(rounds)]
     names = list(contenders)
     for round in range(rounds):
         first = round % len(names)
         for name in names[first:] + names[:first]:
             figures = contenders[name]()
-            for figure, value in (await figures if inspect.isawaitable(figures) else figures).items():
-                taken[name][figure].append(value)
-    return {name: {figure: median(values) for figure, values in figures.items()} for name, figures in taken.items()}
+            taken[round][name] = await figures if inspect.isawaitable(figures) else figures
+    return taken
+
+
+async def medians(contenders: Contenders, rounds: int = ROUNDS) -> dict[str, dict[str, float]]:
+    """The median of each figure of each contender."""
+    taken = await taking_turns(contenders, rounds)
+    return {
+        name: {figure: median(each[name][figure] for each in taken) for figure in taken[0][name]} for name in contenders
+    }
 
 
 def percentile(values: Iterable[float], rank: float) -> float:
