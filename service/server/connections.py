@@ -5,7 +5,7 @@ from functools import lru_cache
 from ipaddress import ip_address, ip_network
 from typing import cast
 
-from arbitre.service.server.arrival import BoundedArrival
+from arbitre.service.server.idle import ClosedWhenIdle
 from arbitre.service.server.one_write import OneWrite
 
 STALL_SECONDS = 20.0
@@ -16,7 +16,7 @@ stopping = asyncio.Event()
 """Set when this process begins to drain. uvicorn itself tells the application only once every reply has ended."""
 
 
-class Connection(BoundedArrival):
+class Connection(ClosedWhenIdle):
     _stall: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]

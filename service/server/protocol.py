@@ -14,7 +14,6 @@ class UpgradeDecliningProtocol(HttpToolsProtocol):
     _plain_head: bytes | None = None
 
     def data_received(self, data: bytes) -> None:
-        self._unset_keepalive_if_required()
         while True:
             try:
                 self.parser.feed_data(data)

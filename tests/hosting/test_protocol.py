@@ -1,5 +1,6 @@
 """The HTTP layer alone, under an application that echoes what it is sent."""
 
+import asyncio
 import http.client
 import socket
 import threading
@@ -15,14 +16,17 @@ OFFER = b"Host: x\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP
 SIZED = b"POST /a?b HTTP/1.1\r\n" + OFFER + b"Content-Length: 5\r\n\r\nhello"
 CHUNKED = b"POST /a?b HTTP/1.1\r\n" + OFFER + b"Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n0\r\n\r\n"
 LAST = b"GET /last HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n"
+IDLE_SECONDS = 1
 
 
 async def echo(scope, receive, send):
-    body, more = b"", True
+    body, more = b"", scope["path"] != "/early"
     while more:
         message = await receive()
         body += message.get("body", b"")
         more = message.get("more_body", False)
+    if scope["path"] == "/slow":
+        await asyncio.sleep(2 * IDLE_SECONDS)
     reply = b"<%s?%s %s>" % (scope["raw_path"], scope["query_string"], body)
     headers = [(b"content-length", b"%d" % len(reply))]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
@@ -32,6 +36,7 @@ async def echo(scope, receive, send):
 @pytest.fixture(scope="module")
 def address():
     config = uvicorn.Config(echo, http=Connection, ws="none", lifespan="off", log_config=None, forwarded_allow_ips=[])
+    config.timeout_keep_alive = IDLE_SECONDS
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -99,3 +104,28 @@ def test_a_small_reply_leaves_in_one_piece(address):
         for _ in range(20):
             connection.sendall(b"GET /a HTTP/1.1\r\nHost: x\r\n\r\n")
             assert connection.recv(4096).endswith(b"</a? >")
+
+
+def test_a_connection_in_use_outlasts_the_idle_time_and_is_closed_once_left(address):
+    with socket.create_connection(address, timeout=20) as connection:
+        for path in (b"/a", b"/a", b"/a", b"/a", b"/a", b"/slow", b"/a"):
+            connection.sendall(b"GET %s HTTP/1.1\r\n\r\n" % path)
+            assert connection.recv(4096).endswith(b"<%s? >" % path)
+            time.sleep(IDLE_SECONDS / 4)
+        assert connection.recv(4096) == b""
+
+
+def test_a_request_that_arrives_slowly_is_not_taken_for_idleness(address):
+    with socket.create_connection(address, timeout=20) as connection:
+        connection.sendall(b"GET /a HTTP/1.1\r\n\r\n" + LAST[:5])
+        time.sleep(1.5 * IDLE_SECONDS)
+        connection.sendall(LAST[5:])
+        assert connection.makefile("rb").read().endswith(b"</last? >")
+
+
+def test_a_connection_answered_before_its_body_came_is_closed_once_left(address):
+    with socket.create_connection(address, timeout=20) as connection:
+        connection.sendall(b"POST /early HTTP/1.1\r\nContent-Length: 5\r\n\r\n")
+        assert connection.recv(4096).endswith(b"</early? >")
+        connection.sendall(b"hello")
+        assert connection.recv(4096) == b""
