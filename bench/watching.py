@@ -5,7 +5,6 @@ import logging
 import os
 import time
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from arbitre.service.api.monitoring import Gate
@@ -44,19 +43,14 @@ async def _alone(app: Any) -> Figures:
     return {"µs": (time.process_time() - started) / REQUESTS * 1e6}
 
 
-def _processor_seconds(server: Server) -> float:
-    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 async def _checks(server: Server, seats: list[load.Seat]) -> Figures:
     requests = (
         seat.request("POST", "/d6/checks", CHECK, {"Idempotency-Key": os.urandom(16).hex()})
         for seat in itertools.cycle(seats)
     )
-    before = _processor_seconds(server)
+    before = servers.cpu_seconds(server)
     done = await load.saturate(server.url, requests)
-    return {"µs": (_processor_seconds(server) - before) / len(done.latencies) * 1e6}
+    return {"µs": (servers.cpu_seconds(server) - before) / len(done.latencies) * 1e6}
 
 
 async def _measure(server: Server) -> None:

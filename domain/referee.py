@@ -1,7 +1,6 @@
 """The one path of a command, for every rule set. Live play, replay, what-if and verification all take it."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from arbitre.domain.catalogue import Revisions, edition, latest
@@ -50,7 +49,9 @@ def decide(
     call = amendments.call_answered(order, past)
     event = _event(decision, command, call) if read is None else _watched(decision, command, call, read)
     rolls, unused = decision.dice.close()
-    decided: dict[str, Any] = {
+    logged = _as_sent(order, seed, under)
+    logged |= _noted(decision)
+    logged |= {
         "follow_up": order.command if isinstance(order.command, FollowUp) else None,
         "retried_rolls" if past and past.retried else "rolls": rolls,
         "unused": unused,
@@ -59,7 +60,6 @@ def decide(
         "call": call,
         "witnessing": order.witnessing,
     }
-    logged = _as_sent(order, seed, under) | _noted(decision) | decided
     return Resolution(decision.seq, seat.id, decision.audience, command, event, **logged)
 
 
@@ -168,24 +168,28 @@ def _prepared(
         audience = same_audience(order, Audience() if opened else past.resolution.audience)
     else:
         audience = asked_audience(state, setup, order)
-    decision_for = partial(
-        Decision,
-        state,
-        (past and past.setup) or setup,
-        RULESETS[setup.ruleset],
-        author=past.author if past else seat.id,
-        edition=edition(*under),
-        dice=Dice(source(seed, envelope.nonce or ""), envelope.entered or (), past.kept if past else None),
-        audience=audience,
-        fight=envelope.fight or (past.resolution.fight if past else None),
-        history=history,
-        amending=past is not None,
-    )
-    decision, command = decision_for(seat=seat), order.command
+    dice = Dice(source(seed, envelope.nonce or ""), envelope.entered or (), past.kept if past else None)
+
+    def decision_for(acting: Seat) -> Decision[Any]:
+        return Decision(
+            state,
+            (past and past.setup) or setup,
+            RULESETS[setup.ruleset],
+            seat=acting,
+            author=past.author if past else seat.id,
+            edition=edition(*under),
+            dice=dice,
+            audience=audience,
+            fight=envelope.fight or (past.resolution.fight if past else None),
+            history=history,
+            amending=past is not None,
+        )
+
+    decision, command = decision_for(seat), order.command
     if isinstance(command, FollowUp):
         assert past is not None
         command = follow_ups.rebuilt(decision, command, past.resolution)
-        decision = decision_for(seat=decision.find_seat(past.rights, "seq"))
+        decision = decision_for(decision.find_seat(past.rights, "seq"))
         decision.following_up = True
     admission.require_in_ruleset(decision.ruleset, command)
     return decision, command

@@ -70,10 +70,17 @@ def _parts(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else list(getattr(value, "__dict__", {}).values())
 
 
+def spare_the_collector() -> None:
+    """By default it would look through all the code again and again, and through each batch before it is answered."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def prepare_process() -> None:
     """For a process that serves: its threads must neither hold up the loop, nor keep the memory that they used."""
     # The loop lets go of the interpreter at each system call, and by default a busy thread then keeps it for 5 ms.
     sys.setswitchinterval(0.0002)
+    spare_the_collector()
     # Young objects are collected in small lots, and the others by the clock: long work would set that off each time.
     gc.set_threshold(gc.get_threshold()[0], 0, 2**30)
     threading.Thread(target=_collect_now_and_then, daemon=True).start()

@@ -15,9 +15,9 @@ from pathlib import Path
 import uvicorn
 from litestar import Litestar
 
+from arbitre.service.aside import spare_the_collector
 from arbitre.service.postgres.cluster import private_postgres
 from arbitre.service.server.connections import Connection
-from arbitre.service.server.workers import spare_the_collector
 from tests.serving import ARBITRE, Server, running_server
 
 RATE_LIMIT = "1000"

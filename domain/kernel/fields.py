@@ -1,8 +1,7 @@
 """The building blocks of commands and events. Their docstrings become the OpenAPI descriptions."""
 
-from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
@@ -34,13 +33,6 @@ class Input(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fi
 
 class Output(Struct, frozen=True, gc=False, omit_defaults=True):
     """What a caller is told. A field is either always there, or `X | None = None` and left out when None."""
-
-
-def picker(names: Sequence[str]) -> Callable[[object], dict[str, Any]]:
-    """It takes these fields of a value, several times faster than a comprehension would."""
-    # With fewer than two names, `attrgetter` would give no tuple.
-    values = attrgetter(*names, "__class__", "__class__")
-    return lambda value: dict(zip(names, values(value), strict=False))
 
 
 P = TypeVar("P", bound=Struct)

@@ -1,7 +1,7 @@
 """What goes into the referee, and what comes out."""
 
 from collections.abc import Callable, Container, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -9,7 +9,7 @@ from msgspec.structs import astuple, replace
 from arbitre.domain.kernel.contract import Command, Event, FollowUp, Notice
 from arbitre.domain.kernel.dice import EnteredDice, Roll
 from arbitre.domain.kernel.envelope import ENVELOPE, Envelope
-from arbitre.domain.kernel.fields import Input, Output, Visibility, picker
+from arbitre.domain.kernel.fields import Input, Output, Visibility
 from arbitre.domain.kernel.witnessing import Witnessing
 
 
@@ -63,7 +63,12 @@ class Particulars(Struct, frozen=True, kw_only=True, omit_defaults=True):
     witnessing: Witnessing | None = None
 
 
-logged_as_sent = picker([name for name in ENVELOPE if name in Particulars.__struct_fields__])
+_LOGGED = [name for name in ENVELOPE if name in Particulars.__struct_fields__]
+
+
+def logged_as_sent(holder: Envelope | Particulars) -> dict[str, Any]:
+    """The fields that an envelope and its entry have in common, among those given."""
+    return {name: value for name in _LOGGED if (value := getattr(holder, name)) is not None}
 
 
 class Resolution(Particulars, frozen=True):

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import fields
+from msgspec.structs import asdict, fields
 
 from arbitre.domain.kernel.decoding import decode_path
 from arbitre.domain.kernel.envelope import ENVELOPE, Envelope
-from arbitre.domain.kernel.fields import Id, Input, Output, picker
+from arbitre.domain.kernel.fields import Id, Input, Output
 
 if TYPE_CHECKING:
     from arbitre.domain.kernel.contract import Command, FollowUp
@@ -61,15 +61,11 @@ class CommandRoute(Route):
 
     def read(self, body: Struct, in_path: Mapping[str, str], **supplied: Any) -> tuple[Any, Envelope]:
         """A request, as its command and its envelope."""
-        own, enveloped = self._pickers
-        values = own(body)
+        values = asdict(body)
+        enveloped = {name: value for name in self._in_envelope if (value := values.pop(name)) is not None}
         for name, kind in self._in_path.items():
             values[name] = decode_path(in_path[name], kind)
-        return self.kind(**values | supplied), Envelope(**enveloped(body))
-
-    @cached_property
-    def _pickers(self) -> list[Callable[[object], dict[str, Any]]]:
-        return [picker(self._in_body), picker(self._in_envelope)]
+        return self.kind(**values | supplied), Envelope(**enveloped)
 
     @cached_property
     def _in_path(self) -> dict[str, Any]:

@@ -14,11 +14,11 @@ from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.middleware.compression import CompressionMiddleware
 from litestar.response.base import ASGIResponse
-from litestar.types import ASGIApp, Receive, Scope, Send
+from litestar.types import ASGIApp, ExceptionHandlersMap, Receive, Scope, Send
 
 from arbitre.service.api import problems, verifier_site, vtts, web
 from arbitre.service.api.context import RequestContext, UnknownSession
-from arbitre.service.api.cors import Cors
+from arbitre.service.api.cors import Cors, Headers
 from arbitre.service.api.head_requests import AnswersHead
 from arbitre.service.api.link_page import handlers as link_page
 from arbitre.service.api.monitoring import Gate, metrics_handler
@@ -82,7 +82,7 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
             *verifier_site.handlers(settings.verifier_dir),
         ],
         lifespan=[with_store],
-        exception_handlers={Exception: _answer},
+        exception_handlers=_ON_ERROR,
         # Ours is built from the same operations: see `document`.
         openapi_config=None,
         logging_config=None,
@@ -101,9 +101,23 @@ def _answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes
     return problems.answer(request, error)
 
 
+_ON_ERROR: ExceptionHandlersMap = {Exception: _answer}
+
+
 def _context(settings: Settings, scope: Scope, receive: Receive) -> RequestContext:
     store: Store = scope["litestar_app"].state["store"]
     return RequestContext(scope, receive, store.log, store.submitter, store.webhooks, store.pledges, settings)
+
+
+async def _sent(status: int, headers: Headers, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+class _Route(HTTPRouteHandler):
+    def resolve_exception_handlers(self) -> ExceptionHandlersMap:
+        # Litestar would gather them from every layer at each request.
+        return _ON_ERROR
 
 
 def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
@@ -130,11 +144,7 @@ def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
                 body, status = b"", 304
         if body:
             headers.append((b"content-length", b"%d" % len(body)))
-
-        async def json(scope: Scope, receive: Receive, send: Send) -> None:
-            await send({"type": "http.response.start", "status": status, "headers": headers})
-            await send({"type": "http.response.body", "body": body, "more_body": False})
-
+        json = partial(_sent, status, headers, body)
         # The middleware sets up a compressor before it knows the size, which would cost every command.
         return await (json if len(body) < _WORTH_COMPRESSING else _compressing(json))(scope, receive, send)
 
@@ -144,5 +154,5 @@ def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
     # Litestar routes and catches errors. The context decodes, strictly where Litestar would coerce, so `serve` takes
     # the place of the layer that parses parameters and builds replies, which would add a tenth to a command's cost.
     path = re.sub(r"{(\w+)}", r"{\1:str}", operation.path)
-    route = HTTPRouteHandler(path, http_method=operation.method, name=operation.id, middleware=[lambda app: serve])
+    route = _Route(path, http_method=operation.method, name=operation.id, middleware=[lambda app: serve])
     return route(unreached)

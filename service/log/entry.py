@@ -5,12 +5,13 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from arbitre.domain.catalogue import COMMANDS, EVENTS, edition
 from arbitre.domain.kernel.canonical import canonical, digest
 from arbitre.domain.kernel.contract import Command, Event, Notice
 from arbitre.domain.kernel.dice import Roll
-from arbitre.domain.kernel.fields import Visibility, picker
+from arbitre.domain.kernel.fields import Visibility
 from arbitre.domain.kernel.orders import Audience, Particulars, Resolution
 from arbitre.domain.session.follow_ups import StoredFollowUp
 
@@ -58,9 +59,6 @@ class Body(Particulars, frozen=True):
         return [*self.rolls, *self.retried_rolls]
 
 
-_as_decided = picker([name for name in Body.__struct_fields__ if name not in ("command", "event")])
-
-
 class Entry(Struct, frozen=True):
     """An entry as the host has it, with the exact bytes that were hashed."""
 
@@ -82,11 +80,11 @@ def read_entry(header: bytes, body: bytes) -> Entry:
 def build_entry(resolution: Resolution, *, session: str, at: str, prev: str, next_seed: bytes) -> Entry:
     command, event, audience = resolution.command, resolution.event, resolution.audience
     assert command is not None and event is not None
-    body = Body(
-        command={"type": command.TYPE, command.TYPE: command},
-        event={"type": event.TYPE, event.TYPE: event},
-        **_as_decided(resolution),
-    )
+    logged = asdict(resolution)
+    del logged["seq"], logged["seat"], logged["audience"]  # They go in the header.
+    logged["command"] = {"type": command.TYPE, command.TYPE: command}
+    logged["event"] = {"type": event.TYPE, event.TYPE: event}
+    body = Body(**logged)
     body_bytes = canonical(body)
     header = Header(
         session=session,
@@ -136,5 +134,6 @@ def resolution_of(header: Header, body: Body | None) -> Resolution:
     audience = Audience(header.visibility, tuple(header.readers), header.notice)
     if body is None:
         return Resolution(header.seq, header.seat, audience)
-    command, event = _readable(command_of, body), _readable(event_of, body)
-    return Resolution(header.seq, header.seat, audience, command, event, **_as_decided(body))
+    logged = asdict(body)
+    logged["command"], logged["event"] = _readable(command_of, body), _readable(event_of, body)
+    return Resolution(header.seq, header.seat, audience, **logged)

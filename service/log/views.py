@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from arbitre.domain.catalogue import EVENTS
 from arbitre.domain.kernel.contract import Event
 from arbitre.domain.kernel.dice import EnteredDice, Roll
-from arbitre.domain.kernel.fields import picker
 from arbitre.domain.kernel.orders import Particulars, Resolution, RevealedCharacter
 from arbitre.domain.kernel.records import Seat, State, may_read
 from arbitre.domain.kernel.witnessing import Witnessing
@@ -88,10 +88,7 @@ class _EntryView(Header, omit_defaults=True, frozen=True):
     """The shares that make the nonce of an MJ's roll. Without it, the roll was not witnessed."""
 
 
-_SHOWN = tuple(name for name in Body.__struct_fields__ if name in _EntryView.__struct_fields__)
-_shown = picker(_SHOWN)
-_LISTS = [each.name for each in msgspec.structs.fields(Particulars) if each.default_factory is list]
-_SHOWN_UNLESS_EMPTY = [name for name in _SHOWN if name in _LISTS]
+_SHOWN = [name for name in Particulars.__struct_fields__ if name in _EntryView.__struct_fields__]
 
 if TYPE_CHECKING:
     EntryView = _EntryView
@@ -124,20 +121,19 @@ class Viewer(Struct, frozen=True):
 
     def view(self, entry: Entry, opened: list[EntryView] | None = None) -> EntryView:
         header, body = entry.header, entry.body
-        fields = msgspec.structs.asdict(header)
-        by = fields["voided_by"] = self.voided_by.get(header.seq)
+        by = self.voided_by.get(header.seq)
         mark = self.lang(f" [overturned by entry {by}]", f" [ne compte plus depuis l'entrée {by}]") if by else ""
         if header.seq in self.followed_up:
             mark = self.lang(f" [continued in entry {by}]", f" [suite à l'entrée {by}]")
         if not self.may_see(header):
             text = sealed_text(header, self.state, self.lang) + mark
-            return EntryView(**fields, hash=entry.hash, sealed=True, text=text)
+            return EntryView(**asdict(header), hash=entry.hash, sealed=True, text=text, voided_by=by)
         event = event_of(body)
         assert event is not None
-        fields |= _shown(body)
-        for name in _SHOWN_UNLESS_EMPTY:
-            if not fields[name]:
-                del fields[name]
+        fields = asdict(header)
+        for name in _SHOWN:
+            if (value := getattr(body, name)) is not None and value != []:
+                fields[name] = value
         fields[event.TYPE] = event
         return EntryView(
             **fields,
@@ -145,6 +141,12 @@ class Viewer(Struct, frozen=True):
             sealed=False,
             text=text_of(body, event, self.lang) + mark,
             type=event.TYPE,
+            seed=body.seed,
+            nonce=body.nonce,
+            rules=body.rules,
+            rolls=body.rolls,
+            follow_up=body.follow_up,
+            voided_by=by,
             opened=opened,
             body=entry.body_bytes.decode() if self.proof else None,
         )

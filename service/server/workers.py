@@ -1,6 +1,5 @@
 """Run the application under uvicorn, in this process or in several."""
 
-import gc
 import ipaddress
 import multiprocessing
 import os
@@ -99,15 +98,8 @@ def _application(settings: Settings) -> ASGIApp:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     app = create_app(settings, stopping)
-    spare_the_collector()
     prepare_process()
     return app
-
-
-def spare_the_collector() -> None:
-    """By default it would look through all the code again and again, and through each batch before it is answered."""
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def _stop_after(parent: BaseProcess) -> None:

@@ -16,12 +16,12 @@ class Attempt(Struct, frozen=True):
     cached: CachedHead
     submission: Submission
     correction: bool = False
-    history: History | None = None
-    """What a correction needs. In a turn, the writer reads it."""
     in_doubt: int | None = None
     """Where an earlier try may yet appear. This one is not decided on a log that has come so far."""
     decided: Decided | None = None
     """For a long command, which the writer then only stores."""
+    history: History | None = None
+    """What a correction needs. In a turn, the writer reads it."""
 
 
 class Stored(Struct, frozen=True):

@@ -43,12 +43,21 @@ class Submitter:
         cached = self._heads.of(submission.session)
         if not cached.head.seq and not isinstance(submission.order.command, OpenSession):
             await self._heads.refresh(cached)
-        if not is_watched(cached.head):
-            return await self._carried_out(cached, submission)
+        if is_watched(cached.head):
+            return await self._witnessed(cached, submission)
+        correction, long = _weighed(cached, submission)
+        if long:
+            async with cached.correcting:
+                return await self._until_settled(cached, submission, correction=correction, long=True)
+        if cached.correcting.locked():
+            async with cached.correcting:
+                pass
+        return await self._until_settled(cached, submission, correction=False)
+
+    async def _witnessed(self, cached: CachedHead, submission: Submission) -> Accepted:
         async with self._announcer.turn(cached, submission) as witnesses:
             head, history = cached.head, None
-            correction = reaches_back_to(head.state, submission.order) is not None
-            long = correction or is_long(cached, submission)
+            correction, long = _weighed(cached, submission)
             if witnesses:
                 if earlier := await self._already_stored(cached, submission):
                     return earlier
@@ -58,16 +67,6 @@ class Submitter:
             return await self._until_settled(
                 cached, submission, correction=correction, long=long, watched=True, history=history
             )
-
-    async def _carried_out(self, cached: CachedHead, submission: Submission) -> Accepted:
-        correction = reaches_back_to(cached.head.state, submission.order) is not None
-        if correction or is_long(cached, submission):
-            async with cached.correcting:
-                return await self._until_settled(cached, submission, correction=correction, long=True)
-        if cached.correcting.locked():
-            async with cached.correcting:
-                pass
-        return await self._until_settled(cached, submission, correction=False)
 
     async def receipt(self, accepted: Accepted) -> str:
         """For its first entry."""
@@ -103,7 +102,7 @@ class Submitter:
             in_doubt = min(written[0].head.seq for written in unsure) if unsure else None
             ready = await self._decided(cached, submission, correction, history) if long and not in_turn else None
             history = None  # Deciding uses it up.
-            attempt = Attempt(cached, submission, correction, None, in_doubt, ready)
+            attempt = Attempt(cached, submission, correction, in_doubt, ready)
             outcome = await self._writer.append(attempt, in_turn=in_turn)
             if ready and ready.leftovers:
                 let_go(ready, *ready.leftovers)
@@ -171,6 +170,12 @@ class Submitter:
         if cached.head.seq < keyed.entries[-1].header.seq:
             await self._heads.refresh(cached)
         return Accepted(keyed.entries, keyed.grant, cached.head, replayed=True)
+
+
+def _weighed(cached: CachedHead, submission: Submission) -> tuple[bool, bool]:
+    """Whether it is a correction, and whether it is long to decide, as every correction is."""
+    correction = reaches_back_to(cached.head.state, submission.order) is not None
+    return correction, correction or is_long(cached, submission)
 
 
 def _accepted(submission: Submission, written: Sequence[Written], receipt: str | None = None) -> Accepted:
