@@ -46,7 +46,7 @@ class RequestContext:
         settings: Settings,
     ) -> None:
         self._scope = scope
-        self._receive = receive
+        self.receive = receive
         self.path_params = scope["path_params"]
         self.log = log
         self.submitter = submitter
@@ -61,7 +61,7 @@ class RequestContext:
 
     @property
     def request(self) -> Request[Any, Any, Any]:
-        return Request(self._scope, self._receive)
+        return Request(self._scope, self.receive)
 
     def header(self, name: str) -> str:
         value = self._headers.get(name.lower().encode())
@@ -84,7 +84,7 @@ class RequestContext:
 
     async def caller(self, *, fresh: bool = True) -> Caller:
         """Only a command may go by the cache, since its token is checked again as it is written."""
-        session, user = self.session, self.header(USER_HEADER)
+        session, user = self.session, self._user()
         token_hash = tokens.hash_of(self.bearer) + (tokens.hash_of(user) if user else b"")
         head = self.log.cached_head(session)
         seat = head.seat_of(token_hash) if head else None
@@ -101,6 +101,20 @@ class RequestContext:
                 raise dead_token() if head.seq else _unknown_session()
             self.toll.pay_as_seat(session, seat.id)
         return Caller(seat, token_hash, head)
+
+    def _user(self) -> str:
+        """The user that a relay acts for, if any."""
+        if b"arbitre-user" not in self._headers:
+            return ""
+        if user := self.header(USER_HEADER):
+            return user
+        raise Invalid(
+            "invalid_request",
+            f"{USER_HEADER} is empty. Give the user's id, or leave the header out to act as your own seat.",
+            f"{USER_HEADER} est vide. Donnez l'identifiant de la personne, "
+            "ou retirez cet en-tête pour agir en votre nom.",
+            field=USER_HEADER,
+        )
 
     async def submit(self, submission: Submission) -> Accepted:
         return self.noting(await self.submitter.submit(submission))
@@ -126,7 +140,7 @@ class RequestContext:
             raise too_large(most)
         data = b""
         while True:
-            message = await self._receive()
+            message = await self.receive()
             if message["type"] != "http.request":
                 raise Invalid("cut_request", "The request was cut short.", "La requête a été coupée.")
             data += message.get("body", b"")

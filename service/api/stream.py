@@ -39,7 +39,7 @@ def held_open(context: RequestContext, on_leaving: Callable[[], None]) -> Iterat
     """For a request that waits: `on_leaving` is called if its client goes away."""
 
     async def watch() -> None:
-        while (await context.request.receive())["type"] != "http.disconnect":
+        while (await context.receive())["type"] != "http.disconnect":
             pass
         on_leaving()
 

@@ -82,7 +82,7 @@ async def _page(context: RequestContext, head: Head, link: Link) -> Response[Any
     receipt = await context.log.receipt(head, *last)
     place = rendering.Place(_root(context.request), context.path_params["key"], asked.after)
     render = partial(rendering.fight_page, replay, effects, receipt, place, bool(link.export_seat))
-    page = await while_awaited(context.request.receive, lambda: render().encode())
+    page = await while_awaited(context.receive, lambda: render().encode())
     let_go(replay, effects)
     return Response(page, media_type="text/html")
 

@@ -139,7 +139,7 @@ async def replay_of(
                 break
         return narrator.replay(steps, more=more or next(frames, None) is not None, last_seq=head.seq)
 
-    return await while_awaited(context.request.receive, tell)
+    return await while_awaited(context.receive, tell)
 
 
 async def _text(context: RequestContext) -> Response[bytes]:
@@ -154,7 +154,7 @@ async def _text(context: RequestContext) -> Response[bytes]:
         raise
     replay = await replay_of(context, head, narrator, frames, more)
     tell = partial(rendered, replay, query.format, context.lang, short=query.short)
-    text = await while_awaited(context.request.receive, lambda: tell().encode())
+    text = await while_awaited(context.receive, lambda: tell().encode())
     let_go(replay, narrator)
     return Response(text, media_type="text/plain")
 

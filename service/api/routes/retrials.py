@@ -135,9 +135,7 @@ async def _what_if(context: RequestContext) -> bytes:
     found = await log.ranges_holding(head, viewer, sorted({*seqs, head.seq} if keep_going else seqs), unbroken=True)
     leftovers: list[object] = []
     imagine = partial(what_if, found.ranges[0], found.viewer, voided, set(steps), premise, leftovers=leftovers)
-    answer = await while_awaited(
-        context.request.receive, partial(imagine, keep_going=keep_going, lean=bool(asked.lean))
-    )
+    answer = await while_awaited(context.receive, partial(imagine, keep_going=keep_going, lean=bool(asked.lean)))
     body = await aside(partial(encoded, answer))
     let_go(answer, found, *leftovers)
     return body
