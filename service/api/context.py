@@ -108,8 +108,8 @@ class RequestContext:
             return ""
         if user := self.header(USER_HEADER):
             return user
-        raise Invalid(
-            "invalid_request",
+        raise Forbidden(
+            "user_not_seated",
             f"{USER_HEADER} is empty. Give the user's id, or leave the header out to act as your own seat.",
             f"{USER_HEADER} est vide. Donnez l'identifiant de la personne, "
             "ou retirez cet en-tête pour agir en votre nom.",

@@ -108,7 +108,7 @@ def test_with_no_mj_taking_a_seat_cuts_the_link_that_its_first_token_made(http, 
 
 def test_an_empty_user_is_not_taken_for_the_relay_itself(bot):
     reply = Relayed(bot, "").get()
-    assert (reply.status_code, reply.json()["field"]) == (400, "Arbitre-User")
+    assert (reply.status_code, reply.json()["field"]) == (403, "Arbitre-User")
 
 
 def test_a_revoked_user_gets_no_new_seat(mj, bot):
