@@ -11,12 +11,13 @@ from bench.base.report import ROUNDS, SECONDS, Contenders, Figures, medians, pri
 from bench.base.servers import Server, cpu_seconds, peer, server
 from bench.base.sessions import CHECK
 from tests.postgres import new_database
+from tests.serving import ARBITRE
 
 SPREADS = {"1,000 sessions": (1_000, 3.5, 0.45), "One session": (1, 3, 0.4)}
 """How many sessions, then the targets against the library and against the echo."""
 OTHER = os.environ.get("BENCH_OTHER")
 """The `arbitre` command of another build, which this one should not be slower than."""
-STARTS, PAIRS, PAIR_SECONDS = 2 * ROUNDS, 15, SECONDS / 8
+STARTS, PAIRS, PAIR_SECONDS = 2 * ROUNDS, 16, SECONDS / 8
 """Two processes of one build can differ by a few percent, so both builds are started several times."""
 LIBRARY = {"eventsourcing, saving in 8 threads": 8, "eventsourcing, saving on the event loop": 0}
 
@@ -95,15 +96,21 @@ async def against_peers(database_url: str) -> None:
 
 
 async def against_build(database_url: str, program: str) -> None:
-    """The machine's speed changes from second to second, so each short round is set against its neighbour."""
+    """The machine's speed changes from second to second, so the builds take turns in short rounds."""
     ratios: dict[str, list[float]] = {spread: [] for spread in SPREADS}
+    programs = [("ours", str(ARBITRE)), ("other", program)]
     for _ in range(STARTS):
-        with server(new_database(database_url)) as ours, server(new_database(database_url), program=program) as other:
+        programs.reverse()  # Neither is always the first to be started and filled.
+        with ExitStack() as stack:
+            builds = {
+                name: stack.enter_context(server(new_database(database_url), program=each)) for name, each in programs
+            }
             for spread, (sessions, *_) in SPREADS.items():
-                builds = {"ours": (ours, await checks_over(ours, sessions))}
-                builds["other"] = other, await checks_over(other, sessions)
-                rounds = await taking_turns(await warmed(builds, 64, PAIR_SECONDS), PAIRS)
-                ratios[spread].append(median(each["ours"]["rate"] / each["other"]["rate"] for each in rounds))
+                contenders = {name: (each, await checks_over(each, sessions)) for name, each in builds.items()}
+                rounds = await taking_turns(await warmed(contenders, 64, PAIR_SECONDS), PAIRS)
+                # A median of such short rounds would hide a build's pauses.
+                ours, other = (sum(each[name]["rate"] for each in rounds) for name in ("ours", "other"))
+                ratios[spread].append(ours / other)
     print_table(
         f"Against the other build: {STARTS} starts of both, each with {PAIRS} pairs of rounds of {PAIR_SECONDS:g} s.",
         ["Over", "Arbitre's rate against it", "Worst start", "Best start", "Target"],
