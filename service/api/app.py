@@ -14,7 +14,7 @@ from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.middleware.compression import CompressionMiddleware
 from litestar.response.base import ASGIResponse
-from litestar.types import ASGIApp, ExceptionHandlersMap, Receive, Scope, Send
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from arbitre.service.api import problems, verifier_site, vtts, web
 from arbitre.service.api.context import RequestContext, UnknownSession
@@ -26,6 +26,7 @@ from arbitre.service.api.openapi import reference
 from arbitre.service.api.operation import Operation
 from arbitre.service.api.rates import RateLimited
 from arbitre.service.api.routes import OPERATIONS
+from arbitre.service.api.shortcut import Shortcut
 from arbitre.service.api.slicing import in_slices
 from arbitre.service.aside import aside
 from arbitre.service.settings import Settings
@@ -74,21 +75,22 @@ def create_app(settings: Settings, stopping: asyncio.Event) -> ASGIApp:
         *vtts.HANDLERS,
         *link_page.handlers(lambda request: _context(settings, request.scope, request.receive)),
     ]
+    served = [(operation, _serving(operation, settings)) for operation in OPERATIONS]
     app = Litestar(
         route_handlers=[
-            *(_handler(operation, settings) for operation in OPERATIONS),
+            *(_handler(operation, serve) for operation, serve in served),
             Router("/", route_handlers=files, middleware=[_compressing]),
             # Its files would hold up the event loop, so it compresses them itself, once and in a thread.
             *verifier_site.handlers(settings.verifier_dir),
         ],
         lifespan=[with_store],
-        exception_handlers=_ON_ERROR,
+        exception_handlers={Exception: _answer},
         # Ours is built from the same operations: see `document`.
         openapi_config=None,
         logging_config=None,
     )
     # These hand on what they would await: as coroutines, each would add a frame to every step of every request.
-    return AnswersHead(Cors(Gate(app, settings), settings.cors_origins))
+    return AnswersHead(Cors(Gate(Shortcut(app, served), settings), settings.cors_origins))
 
 
 def _answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
@@ -101,9 +103,6 @@ def _answer(request: Request[Any, Any, Any], error: Exception) -> Response[bytes
     return problems.answer(request, error)
 
 
-_ON_ERROR: ExceptionHandlersMap = {Exception: _answer}
-
-
 def _context(settings: Settings, scope: Scope, receive: Receive) -> RequestContext:
     store: Store = scope["litestar_app"].state["store"]
     return RequestContext(scope, receive, store.log, store.submitter, store.webhooks, store.pledges, settings)
@@ -114,17 +113,12 @@ async def _sent(status: int, headers: Headers, body: bytes, scope: Scope, receiv
     await send({"type": "http.response.body", "body": body, "more_body": False})
 
 
-class _Route(HTTPRouteHandler):
-    def resolve_exception_handlers(self) -> ExceptionHandlersMap:
-        # Litestar would gather them from every layer at each request.
-        return _ON_ERROR
-
-
-def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
+def _serving(operation: Operation, settings: Settings) -> ASGIApp:
     cost = operation.cost
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         context = _context(settings, scope, receive)
+        scope["state"]["operation"] = operation.id
         context.toll.pay_as_address(cost)
         try:
             reply = await operation.handle(context)
@@ -148,11 +142,15 @@ def _handler(operation: Operation, settings: Settings) -> HTTPRouteHandler:
         # The middleware sets up a compressor before it knows the size, which would cost every command.
         return await (json if len(body) < _WORTH_COMPRESSING else _compressing(json))(scope, receive, send)
 
+    return serve
+
+
+def _handler(operation: Operation, serve: ASGIApp) -> HTTPRouteHandler:
     async def unreached() -> None:
         raise NotImplementedError
 
     # Litestar routes and catches errors. The context decodes, strictly where Litestar would coerce, so `serve` takes
     # the place of the layer that parses parameters and builds replies, which would add a tenth to a command's cost.
     path = re.sub(r"{(\w+)}", r"{\1:str}", operation.path)
-    route = _Route(path, http_method=operation.method, name=operation.id, middleware=[lambda app: serve])
+    route = HTTPRouteHandler(path, http_method=operation.method, name=operation.id, middleware=[lambda app: serve])
     return route(unreached)

@@ -52,9 +52,7 @@ class Gate:
             try:
                 toll.pay_as_address(1)
             except RateLimited as refusal:
-                request: Request[Any, Any, Any] = Request(scope)
-                reply = problems.answer(request, refusal).to_asgi_response(None, request)
-                return reply(scope, receive, send_noted)
+                return problems.reply(scope, refusal)(scope, receive, send_noted)
         return self._app(scope, receive, send_noted)
 
     async def _lifespan(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,7 +64,7 @@ class Gate:
 
     def _note(self, scope: Scope, toll: Toll, status: int, seconds: float) -> None:
         handler = scope.get("route_handler")
-        operation = (handler and handler.name) or "other"
+        operation = scope["state"].get("operation") or (handler and handler.name) or "other"
         metrics.request_seconds(operation, status).observe(seconds)
         if self._access_log:
             # Neither the path nor the query: a client may have put a token there.

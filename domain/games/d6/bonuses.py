@@ -11,9 +11,11 @@ from arbitre.domain.games.d6.throws import D6Adjustment, Source
 
 
 def adjustment(source: Source, pips: int, name: str | None = None) -> list[D6Adjustment]:
+    if not pips:
+        return []
     dice, rest = divmod(abs(pips), DIE)
     sign = -1 if pips < 0 else 1
-    return [D6Adjustment(source, sign * dice, sign * rest, name)] if pips else []
+    return [D6Adjustment(source, sign * dice, sign * rest, name)]
 
 
 def written_bonus(source: Source, bonus: str | None, name: str | None = None) -> list[D6Adjustment]:

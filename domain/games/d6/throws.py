@@ -149,6 +149,8 @@ def _exploding(dice: Dice, name: str, count: int) -> list[int]:
 def spend(throws: Sequence[D6Throw | None], records: Changes) -> None:
     """Take from each sheet the points that its throws used. One Force Point covers a whole command."""
     paid = [each for each in throws if each and (each.character_points or each.force_point)]
+    if not paid:
+        return
     for id in dict.fromkeys(each.character for each in paid):
         if id and (sheet := records.get(Sheet, id)):
             own, values = [each for each in paid if each.character == id], sheet.values
