@@ -115,6 +115,12 @@ def _as_refusal(error: Exception) -> Refusal:
             "This address does not take this method. Commands are POSTs, and reads are GETs.",
             "Cette adresse n'accepte pas cette méthode. Les commandes se font par POST, les lectures par GET.",
         )
+    if isinstance(error, HTTPException) and error.status_code == 400:
+        return Invalid(
+            "invalid_request",
+            f"The request is malformed ({error.detail}).",
+            f"La requête est mal formée ({error.detail}).",
+        )
     if isinstance(error, UNAVAILABLE):
         return Busy(
             "database_unavailable",
