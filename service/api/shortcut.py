@@ -12,7 +12,10 @@ _SESSIONS = SESSION.removesuffix("{session}")
 
 
 class Shortcut:
-    """It takes the commands whose only parameter is the session, and leaves any other request to Litestar."""
+    """It takes the commands whose only parameter is the session, and leaves any other request to Litestar.
+
+    These commands neither stream nor read the Host header, which only Litestar checks.
+    """
 
     def __init__(self, app: Litestar, served: Iterable[tuple[Operation, ASGIApp]]) -> None:
         self._app = app
@@ -23,7 +26,7 @@ class Shortcut:
         }
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-        if scope.get("method") == "POST":
+        if scope.get("method") == "POST" and scope["path"].startswith(_SESSIONS):
             session, _, rest = scope["path"].removeprefix(_SESSIONS).partition("/")
             if session and (serve := self._commands.get(rest)):
                 scope["litestar_app"], scope["path_params"] = self._app, {"session": session}
