@@ -18,7 +18,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 
 from arbitre.service.api import problems, verifier_site, vtts, web
 from arbitre.service.api.context import RequestContext, UnknownSession
-from arbitre.service.api.cors import Cors, Headers
+from arbitre.service.api.cors import Cors
 from arbitre.service.api.head_requests import AnswersHead
 from arbitre.service.api.link_page import handlers as link_page
 from arbitre.service.api.monitoring import Gate, metrics_handler
@@ -108,17 +108,12 @@ def _context(settings: Settings, scope: Scope, receive: Receive) -> RequestConte
     return RequestContext(scope, receive, store.log, store.submitter, store.webhooks, store.pledges, settings)
 
 
-async def _sent(status: int, headers: Headers, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
-    await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": body, "more_body": False})
-
-
 def _serving(operation: Operation, settings: Settings) -> ASGIApp:
     cost = operation.cost
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        context = _context(settings, scope, receive)
         scope["state"]["operation"] = operation.id
+        context = _context(settings, scope, receive)
         context.toll.pay_as_address(cost)
         try:
             reply = await operation.handle(context)
@@ -138,7 +133,11 @@ def _serving(operation: Operation, settings: Settings) -> ASGIApp:
                 body, status = b"", 304
         if body:
             headers.append((b"content-length", b"%d" % len(body)))
-        json = partial(_sent, status, headers, body)
+
+        async def json(scope: Scope, receive: Receive, send: Send) -> None:
+            await send({"type": "http.response.start", "status": status, "headers": headers})
+            await send({"type": "http.response.body", "body": body, "more_body": False})
+
         # The middleware sets up a compressor before it knows the size, which would cost every command.
         return await (json if len(body) < _WORTH_COMPRESSING else _compressing(json))(scope, receive, send)
 
@@ -152,5 +151,5 @@ def _handler(operation: Operation, serve: ASGIApp) -> HTTPRouteHandler:
     # Litestar routes and catches errors. The context decodes, strictly where Litestar would coerce, so `serve` takes
     # the place of the layer that parses parameters and builds replies, which would add a tenth to a command's cost.
     path = re.sub(r"{(\w+)}", r"{\1:str}", operation.path)
-    route = HTTPRouteHandler(path, http_method=operation.method, name=operation.id, middleware=[lambda app: serve])
+    route = HTTPRouteHandler(path, http_method=operation.method, middleware=[lambda app: serve])
     return route(unreached)

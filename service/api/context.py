@@ -26,6 +26,7 @@ from arbitre.service.store.webhooks import Webhooks
 
 KEY_LENGTH = 255
 USER_HEADER = "Arbitre-User"
+_USER_KEY = USER_HEADER.lower().encode()
 
 
 class Caller(Struct, frozen=True):
@@ -104,7 +105,7 @@ class RequestContext:
 
     def _user(self) -> str:
         """The user that a relay acts for, if any."""
-        if b"arbitre-user" not in self._headers:
+        if _USER_KEY not in self._headers:
             return ""
         if user := self.header(USER_HEADER):
             return user

@@ -121,16 +121,16 @@ class Viewer(Struct, frozen=True):
 
     def view(self, entry: Entry, opened: list[EntryView] | None = None) -> EntryView:
         header, body = entry.header, entry.body
-        by = self.voided_by.get(header.seq)
+        fields = asdict(header)
+        by = fields["voided_by"] = self.voided_by.get(header.seq)
         mark = self.lang(f" [overturned by entry {by}]", f" [ne compte plus depuis l'entrée {by}]") if by else ""
         if header.seq in self.followed_up:
             mark = self.lang(f" [continued in entry {by}]", f" [suite à l'entrée {by}]")
         if not self.may_see(header):
             text = sealed_text(header, self.state, self.lang) + mark
-            return EntryView(**asdict(header), hash=entry.hash, sealed=True, text=text, voided_by=by)
+            return EntryView(**fields, hash=entry.hash, sealed=True, text=text)
         event = event_of(body)
         assert event is not None
-        fields = asdict(header)
         for name in _SHOWN:
             if (value := getattr(body, name)) is not None and value != []:
                 fields[name] = value
@@ -146,7 +146,6 @@ class Viewer(Struct, frozen=True):
             rules=body.rules,
             rolls=body.rolls,
             follow_up=body.follow_up,
-            voided_by=by,
             opened=opened,
             body=entry.body_bytes.decode() if self.proof else None,
         )
